@@ -1,0 +1,3 @@
+fn main() {
+    contest::main(a_simple_game::solve);
+}

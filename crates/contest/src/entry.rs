@@ -1,0 +1,74 @@
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::{env, process, thread};
+
+const STACK_BYTES: usize = 512 << 20;
+const BUFFER_BYTES: usize = 64 << 10;
+
+type Input = BufReader<Box<dyn Read>>;
+
+/// Buffered output that is flushed when dropped.
+pub struct Output(BufWriter<Box<dyn Write>>);
+
+impl Write for Output {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+impl Drop for Output {
+    fn drop(&mut self) {
+        self.flush().unwrap_or_else(|error| fail(error));
+    }
+}
+
+/// Runs `solve` on the standard streams, with a large stack.
+pub fn main<E: Display + 'static>(solve: fn(Input, Output) -> Result<(), E>) {
+    main_with_files(solve, None, None);
+}
+
+/// Like [`main`], for problems that name an input or output file.
+pub fn main_with_files<E: Display + 'static>(
+    solve: fn(Input, Output) -> Result<(), E>,
+    input: Option<&'static str>,
+    output: Option<&'static str>,
+) {
+    let run = move || {
+        let opened = |name: &str, file: io::Result<File>| {
+            Box::new(file.unwrap_or_else(|error| fail(format!("{name}: {error}"))))
+        };
+        // Stdin stays unlocked, so that readers such as proconio can take it.
+        let input: Box<dyn Read> = match input {
+            Some(name) => opened(name, File::open(name)),
+            None => Box::new(io::stdin()),
+        };
+        let output: Box<dyn Write> = match output {
+            Some(name) => opened(name, File::create(name)),
+            None => Box::new(io::stdout()),
+        };
+        let reader = BufReader::with_capacity(BUFFER_BYTES, input);
+        let writer = Output(BufWriter::with_capacity(BUFFER_BYTES, output));
+        solve(reader, writer).unwrap_or_else(|error| fail(error));
+    };
+    // The local judge sizes the main stack itself.
+    if env::var_os("CONTEST_STACK_READY").is_some() {
+        return run();
+    }
+    let solver = thread::Builder::new().name("solve".into());
+    match solver.stack_size(STACK_BYTES).spawn(run) {
+        Ok(solver) => solver.join().unwrap_or_else(|_| process::exit(101)),
+        // A judge that caps address space refuses the thread.
+        Err(_) => run(),
+    }
+}
+
+fn fail(error: impl Display) -> ! {
+    eprintln!("error: {error}");
+    process::exit(1)
+}

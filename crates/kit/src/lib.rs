@@ -1,0 +1,66 @@
+//! Support for the programs in a problem's `kit/` folder: its checker, its interactor, and
+//! the generator and brute force that `stress` uses. None of it reaches a submission.
+
+mod jury;
+mod rng;
+mod shapes;
+pub mod testing;
+mod wire;
+mod worker;
+
+pub use contest::{Result, Scanner};
+pub use jury::{Replies, Text, Wrong, checker, interactor};
+pub use rng::{Integer, Rng};
+#[doc(hidden)]
+pub use worker::Worker;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+/// Writes `items` on one line, separated by spaces.
+pub fn write_line<T: Display>(
+    mut out: impl Write,
+    items: impl IntoIterator<Item = T>,
+) -> io::Result<()> {
+    let mut separator = "";
+    for item in items {
+        write!(out, "{separator}{item}")?;
+        separator = " ";
+    }
+    writeln!(out)
+}
+
+/// In a checker or interactor, ends with a wrong answer unless the condition holds.
+#[macro_export]
+macro_rules! require {
+    ($condition:expr, $($message:tt)+) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err($crate::Wrong(format!($($message)+)).into());
+        }
+    };
+}
+
+/// Defines the `main` of `kit/stress.rs` from a solution, a generator and, optionally, a
+/// brute force.
+#[macro_export]
+macro_rules! stress {
+    ($solve:path, $generate:path $(,)?) => {
+        $crate::stress!(@main $solve, $generate, None);
+    };
+    ($solve:path, $generate:path, $brute:path $(,)?) => {
+        $crate::stress!(@main $solve, $generate, Some(|input, out| {
+            $brute(input, out).map_err(|error| error.to_string())
+        }));
+    };
+    (@main $solve:path, $generate:path, $brute:expr) => {
+        fn main() {
+            $crate::Worker {
+                solve: |input, out| $solve(input, out).map_err(|error| error.to_string()),
+                generate: |rng, out| $generate(rng, out).map_err(|error| error.to_string()),
+                brute: $brute,
+            }
+            .serve()
+        }
+    };
+}

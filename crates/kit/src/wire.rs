@@ -1,0 +1,53 @@
+//! Messages to and from the harness: a tag byte, a field count, then each field as a
+//! little-endian `u64` length and its bytes. `harness/src/stress/peer.rs` is the other end.
+
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Read, Write};
+
+pub struct Wire {
+    requests: BufReader<File>,
+    replies: BufWriter<File>,
+}
+
+impl Wire {
+    /// Opens the channels by path, which leaves the standard streams to the user's code.
+    pub fn open(requests: &str, replies: &str) -> io::Result<Self> {
+        Ok(Self {
+            requests: BufReader::new(File::open(requests)?),
+            replies: BufWriter::with_capacity(64 << 10, File::options().write(true).open(replies)?),
+        })
+    }
+
+    /// Flushes the replies so far and waits for the next request.
+    pub fn receive(&mut self) -> io::Result<(u8, Vec<Vec<u8>>)> {
+        self.flush()?;
+        let mut head = [0; 2];
+        self.requests.read_exact(&mut head)?;
+        let fields = (0..head[1]).map(|_| {
+            let mut len = [0; 8];
+            self.requests.read_exact(&mut len)?;
+            let mut field = vec![0; u64::from_le_bytes(len) as usize];
+            self.requests.read_exact(&mut field)?;
+            Ok(field)
+        });
+        Ok((head[0], fields.collect::<io::Result<_>>()?))
+    }
+
+    pub fn send(&mut self, tag: u8, fields: &[&[u8]]) -> io::Result<()> {
+        self.replies.write_all(&[tag, fields.len() as u8])?;
+        for field in fields {
+            self.replies.write_all(&(field.len() as u64).to_le_bytes())?;
+            self.replies.write_all(field)?;
+        }
+        Ok(())
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.replies.flush()
+    }
+}
+
+pub fn numbers(field: &[u8]) -> Vec<u64> {
+    let (words, _) = field.as_chunks();
+    words.iter().map(|&word| u64::from_le_bytes(word)).collect()
+}

@@ -1,0 +1,4 @@
+mod brute;
+mod generator;
+
+kit::stress!(palindromic_matrix::solve, generator::generate, brute::brute);

@@ -1,0 +1,4 @@
+mod brute;
+mod generator;
+
+kit::stress!(puzzle::solve, generator::generate, brute::brute);

@@ -1,0 +1,3 @@
+fn main() {
+    contest::main(puzzle::solve);
+}
