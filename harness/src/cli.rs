@@ -1,0 +1,228 @@
+//! The command line. Commands and flags are a public interface: add to them, never change them.
+
+use crate::workspace::config::FileName;
+use crate::workspace::units::{Size, Time};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use std::path::PathBuf;
+
+/// A local judge for contest problems solved in Rust
+#[derive(Parser)]
+#[command(name = "gavel", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+pub fn parse() -> Command {
+    let mut command = Cli::command().bin_name(crate::ui::program());
+    if crate::ui::program() != "gavel" {
+        command = command.after_help("`cargo xtask bench` measures the harness beside its peers.");
+    }
+    Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit()).command
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Build and judge every problem
+    TestAll(Judging),
+    /// Build and judge some problems, listing each case
+    Test(Test),
+    /// Create a problem's crate and case directory
+    New(New),
+    /// Add a case from files or standard input
+    AddCase(AddCase),
+    /// Add a checker, written in Rust beside the solution
+    AddChecker(Target),
+    /// Add an interactor, written in Rust beside the solution
+    AddInteractor(Target),
+    /// Add a generator and a brute force for `stress`
+    AddStress(AddStress),
+    /// Build a problem and run it on this terminal's input and output
+    Run(Run),
+    /// Show problems, limits and case counts
+    List,
+    /// Hunt for a failing input, shrink it and save it as a case
+    Stress(Stress),
+    /// Write one source file to submit
+    Bundle(Bundle),
+    /// Make a problem from a Competitive Companion payload, a folder or a zip
+    Import(Import),
+    /// Receive problems from the Competitive Companion browser extension
+    Listen(Listen),
+    /// Print a completion script for `gavel`
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Target {
+    /// The problem [default: the one whose folder you are in]
+    pub name: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Jobs {
+    /// Cases to run at once [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Human,
+    Json,
+}
+
+#[derive(Args)]
+pub struct Judging {
+    #[command(flatten)]
+    pub jobs: Jobs,
+    /// Stop at the first failure
+    #[arg(long)]
+    pub fail_fast: bool,
+    /// Build with overflow checks and debug assertions
+    #[arg(long)]
+    pub checked: bool,
+    /// Run every case, even those that passed unchanged before
+    #[arg(long)]
+    pub no_cache: bool,
+    /// What to print on stdout
+    #[arg(long, value_enum, default_value = "human")]
+    pub format: Format,
+    /// Also write a JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Test {
+    /// The problems [default: the one whose folder you are in]
+    #[arg(value_name = "NAME")]
+    pub names: Vec<String>,
+    /// Only the cases whose name matches; may be repeated
+    #[arg(long = "case", value_name = "GLOB")]
+    pub cases: Vec<glob::Pattern>,
+    /// Judge again whenever the solution, a library or a case changes
+    #[arg(long)]
+    pub watch: bool,
+    #[command(flatten)]
+    pub judging: Judging,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// Lowercase letters, digits and hyphens
+    pub name: String,
+    /// The problem's title
+    #[arg(long, allow_hyphen_values = true)]
+    pub title: Option<String>,
+    /// Where the statement is
+    #[arg(long)]
+    pub url: Option<String>,
+    /// CPU time for each case [default: 2s]
+    #[arg(long, value_name = "TIME")]
+    pub time_limit: Option<Time>,
+    /// Peak memory for each case [default: 256MiB]
+    #[arg(long, value_name = "SIZE")]
+    pub memory_limit: Option<Size>,
+    /// The file that the solution reads instead of standard input
+    #[arg(long, value_name = "FILE", value_parser = file_name)]
+    pub input_file: Option<FileName>,
+    /// The file that the solution writes instead of standard output
+    #[arg(long, value_name = "FILE", value_parser = file_name)]
+    pub output_file: Option<FileName>,
+}
+
+fn file_name(name: &str) -> Result<FileName, String> {
+    name.to_owned().try_into()
+}
+
+#[derive(Args)]
+#[command(
+    after_help = "Without --input, standard input is the case's input. A line of `---` in it \
+                        starts the answer, unless --output or --brute gives that."
+)]
+pub struct AddCase {
+    #[command(flatten)]
+    pub target: Target,
+    /// The case's name [default: the next free case-N]
+    #[arg(long = "name", value_name = "CASE")]
+    pub case: Option<String>,
+    /// The input, or - for standard input
+    #[arg(short, long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// The expected output, or - for standard input
+    #[arg(short, long, value_name = "FILE", visible_alias = "answer")]
+    pub output: Option<PathBuf>,
+    /// Take the expected output from the problem's brute force
+    #[arg(long, conflicts_with = "output")]
+    pub brute: bool,
+}
+
+#[derive(Args)]
+pub struct AddStress {
+    #[command(flatten)]
+    pub target: Target,
+    /// Leave out the brute force: judge with the checker, or hunt only crashes
+    #[arg(long)]
+    pub no_brute: bool,
+}
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    pub target: Target,
+    /// Build with overflow checks and debug assertions
+    #[arg(long)]
+    pub checked: bool,
+}
+
+#[derive(Args)]
+pub struct Stress {
+    #[command(flatten)]
+    pub target: Target,
+    /// Repeat an earlier hunt [default: a new seed]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Stop after this many cases
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub runs: Option<u64>,
+    /// Stop after this long [default: 10s, unless --runs is given]
+    #[arg(long)]
+    pub time: Option<Time>,
+    /// Instead of hunting, save one maximum-size case and time the solution on it
+    #[arg(long, conflicts_with_all = ["runs", "time"])]
+    pub max: bool,
+    #[command(flatten)]
+    pub jobs: Jobs,
+}
+
+#[derive(Args)]
+pub struct Bundle {
+    #[command(flatten)]
+    pub target: Target,
+    /// Write to this file instead of stdout
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Do not compile and judge the bundle first
+    #[arg(long)]
+    pub no_check: bool,
+}
+
+#[derive(Args)]
+pub struct Import {
+    /// A payload file, a folder or a zip
+    pub path: PathBuf,
+    /// The problem to create or add to [default: made from the address or title]
+    #[arg(long)]
+    pub name: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Listen {
+    /// The port [default: the first free one that the extension posts to]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// Stop after one problem or contest
+    #[arg(long)]
+    pub once: bool,
+}

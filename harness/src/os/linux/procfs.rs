@@ -1,0 +1,81 @@
+//! Live figures from `/proc`. Field numbers are those of proc_pid_stat(5).
+
+use rustix::process::Pid;
+use std::path::Path;
+use std::time::Duration;
+use std::{fs, io};
+
+pub struct Sample {
+    pub cpu: Duration,
+    pub resident_bytes: u64,
+    /// Some thread is running or waiting for a core.
+    pub runnable: bool,
+}
+
+/// The fields of a `stat` file from the third on.
+struct Stat(String);
+
+impl Stat {
+    fn read(dir: &Path) -> io::Result<Self> {
+        let bytes = fs::read(dir.join("stat"))?;
+        // The second field is a name in brackets, which may itself hold brackets and blanks.
+        let rest = bytes.rsplit(|&byte| byte == b')').next().unwrap_or_default();
+        Ok(Self(String::from_utf8_lossy(rest).trim().to_owned()))
+    }
+
+    fn number(&self, field: usize) -> u64 {
+        self.0.split(' ').nth(field - 3).and_then(|text| text.parse().ok()).unwrap_or(0)
+    }
+
+    fn runnable(&self) -> bool {
+        self.0.starts_with('R')
+    }
+}
+
+pub fn sample(pid: Pid) -> io::Result<Sample> {
+    let dir = Path::new("/proc").join(pid.as_raw_pid().to_string());
+    let stat = Stat::read(&dir)?;
+    let ticks: u64 = (14..=17).map(|field| stat.number(field)).sum();
+    let any_thread_runnable = || {
+        let mut threads = fs::read_dir(dir.join("task")).into_iter().flatten().flatten();
+        threads.any(|thread| Stat::read(&thread.path()).is_ok_and(|stat| stat.runnable()))
+    };
+    Ok(Sample {
+        cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
+        resident_bytes: stat.number(24) * rustix::param::page_size() as u64,
+        runnable: stat.runnable() || (stat.number(20) > 1 && any_thread_runnable()),
+    })
+}
+
+/// This process's children.
+pub fn children() -> Vec<Pid> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    let children = entries.filter_map(|entry| {
+        let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
+        (Stat::read(&entry.path()).ok()?.number(4) == u64::from(std::process::id())).then_some(pid)
+    });
+    children.collect()
+}
+
+/// Gives back the pages of this program's file that starting up has touched, and resets the peak.
+/// A child's peak starts at ours, so this lowers the floor under every memory figure.
+pub fn shed_memory() -> io::Result<()> {
+    let mut mapping = None;
+    for line in String::from_utf8_lossy(&fs::read("/proc/self/smaps")?).lines() {
+        match line.split_whitespace().collect::<Vec<_>>()[..] {
+            [range, "r--p" | "r-xp", _, _, inode, ..] if inode != "0" => {
+                let address = |text: &str| usize::from_str_radix(text, 16).ok();
+                mapping = range.split_once('-').and_then(|(start, end)| address(start).zip(address(end)));
+            }
+            ["Anonymous:", written, _] => {
+                if let Some((start, end)) = mapping.take().filter(|_| written == "0") {
+                    // SAFETY: the mapping is read-only and no page of it was ever written, so
+                    // each comes back from the file unchanged when it is next used.
+                    unsafe { libc::madvise(start as *mut libc::c_void, end - start, libc::MADV_DONTNEED) };
+                }
+            }
+            _ => {}
+        }
+    }
+    fs::write("/proc/self/clear_refs", "5")
+}

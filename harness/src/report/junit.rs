@@ -1,0 +1,95 @@
+//! `--junit`: a suite for each problem and a test for each case.
+
+use super::{plain_evidence, plain_message};
+use crate::judge::{CaseReport, ProblemReport, Verdict};
+use crate::os::Usage;
+use crate::text::{escape, escape_lines};
+use quick_xml::Writer;
+use quick_xml::events::{BytesDecl, BytesText, Event};
+use std::io;
+
+type Xml = Writer<Vec<u8>>;
+
+pub fn document(reports: &[ProblemReport]) -> io::Result<Vec<u8>> {
+    // What befell a problem as a whole becomes a test too, or readers of the file would miss it.
+    let whole = |report: &ProblemReport| {
+        let unfinished =
+            (report.skipped > 0).then(|| (Verdict::Skipped, format!("{} not run", report.skipped)));
+        let (verdict, message) =
+            report.message.clone().map(|message| (report.verdict, message)).or(unfinished)?;
+        Some(CaseReport::new(&report.name, verdict, Usage::default(), Some(message)))
+    };
+    let wholes: Vec<Option<CaseReport>> = reports.iter().map(whole).collect();
+    let tests: Vec<Vec<&CaseReport>> = reports
+        .iter()
+        .zip(&wholes)
+        .map(|(report, whole)| report.cases.iter().chain(whole).collect())
+        .collect();
+    let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
+    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    group(&mut xml, "testsuites", "gavel", &tests.concat(), |xml| {
+        reports.iter().zip(&tests).try_for_each(|(report, tests)| {
+            group(xml, "testsuite", &report.name, tests, |xml| {
+                tests.iter().try_for_each(|case| test(xml, &report.name, case))
+            })
+        })
+    })?;
+    Ok([xml.into_inner(), b"\n".into()].concat())
+}
+
+fn element_for(verdict: Verdict) -> Option<&'static str> {
+    match verdict {
+        Verdict::Accepted => None,
+        Verdict::Unchecked | Verdict::Skipped => Some("skipped"),
+        Verdict::Error => Some("error"),
+        _ => Some("failure"),
+    }
+}
+
+fn group(
+    xml: &mut Xml,
+    tag: &str,
+    name: &str,
+    tests: &[&CaseReport],
+    content: impl FnOnce(&mut Xml) -> io::Result<()>,
+) -> io::Result<()> {
+    let having = |element: &str| {
+        tests.iter().filter(|case| element_for(case.verdict) == Some(element)).count().to_string()
+    };
+    let seconds: f64 = tests.iter().fold(0.0, |sum, case| sum + case.usage.wall.as_secs_f64());
+    let attributes = [
+        ("name", escape(name)),
+        ("tests", tests.len().to_string()),
+        ("failures", having("failure")),
+        ("errors", having("error")),
+        ("skipped", having("skipped")),
+        ("time", format!("{seconds:.3}")),
+    ];
+    let attributes = attributes.iter().map(|(key, value)| (*key, value.as_str()));
+    xml.create_element(tag).with_attributes(attributes).write_inner_content(content).map(drop)
+}
+
+/// Escaping for the terminal also removes every character that XML forbids.
+fn test(xml: &mut Xml, problem: &str, case: &CaseReport) -> io::Result<()> {
+    let (name, problem, time) =
+        (escape(&case.name), escape(problem), format!("{:.3}", case.usage.wall.as_secs_f64()));
+    let element = xml.create_element("testcase").with_attributes([
+        ("name", &*name),
+        ("classname", &problem),
+        ("time", &time),
+    ]);
+    let Some(tag) = element_for(case.verdict) else {
+        return element.write_empty().map(drop);
+    };
+    let message = plain_message(case).unwrap_or(case.verdict.code().into());
+    let body = escape_lines(&format!("{message}\n{}", plain_evidence(case).unwrap_or_default()));
+    let attributes =
+        [("type", case.verdict.code()), ("message", message.lines().next().unwrap_or_default())];
+    let content = |xml: &mut Xml| {
+        xml.create_element(tag)
+            .with_attributes(attributes)
+            .write_text_content(BytesText::new(&body))
+            .map(drop)
+    };
+    element.write_inner_content(content).map(drop)
+}

@@ -1,0 +1,16 @@
+//! Hunts for a failing input and shrinks it.
+//!
+//! Long-lived workers run the generator, the solution and the brute force in one process, and
+//! only point at suspects. Every failure that is reported was seen in a fresh process of the
+//! real binary, by the judge that `test` uses.
+
+mod examine;
+mod hunt;
+mod maker;
+mod peer;
+mod shrink;
+mod sieve;
+
+pub use examine::{Failure, Setup};
+pub use hunt::{Plan, hunt};
+pub use maker::{Maker, Recipe};

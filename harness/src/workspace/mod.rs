@@ -1,0 +1,187 @@
+//! Discovery: what the workspace holds. Nothing here builds or runs anything.
+
+pub mod cases;
+pub mod config;
+pub mod manifest;
+pub mod units;
+
+use crate::{files, text, ui};
+use anyhow::{Context, Result, bail, ensure};
+use manifest::Manifest;
+use rayon::prelude::*;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+pub struct Workspace {
+    pub root: PathBuf,
+    /// Builds, remembered passes and kept outputs. Deleting it loses nothing.
+    pub state: PathBuf,
+    /// Where the user is. The process itself moves to `root`, so that paths print short.
+    pub start_dir: PathBuf,
+}
+
+/// A name under `crates/` or `cases/` that is not a library.
+pub struct Problem {
+    pub name: String,
+    /// Or why this problem cannot be built.
+    pub manifest: Result<Manifest, String>,
+}
+
+/// A program in a problem's `kit/` folder.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Checker,
+    Interactor,
+    Stress,
+}
+
+impl Role {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Checker => "checker",
+            Self::Interactor => "interactor",
+            Self::Stress => "stress",
+        }
+    }
+
+    /// Relative to the problem's crate.
+    pub fn source(self) -> String {
+        format!("kit/{}.rs", self.name())
+    }
+
+    /// Cargo puts all examples in one folder, so the name includes the problem's.
+    pub fn target(self, problem: &str) -> String {
+        format!("{problem}-{}", self.name())
+    }
+}
+
+pub fn crate_dir(name: &str) -> PathBuf {
+    Path::new("crates").join(name)
+}
+
+pub fn case_dir(name: &str) -> PathBuf {
+    Path::new("cases").join(name)
+}
+
+impl Workspace {
+    /// Finds the workspace around the current folder and moves to its root.
+    pub fn enter() -> Result<Self> {
+        let start_dir = env::current_dir().context("the current folder no longer exists")?;
+        let is_root = |dir: &&Path| dir.join("Cargo.toml").is_file() && dir.join("crates").is_dir();
+        let root = start_dir.ancestors().find(is_root).map(Path::to_owned).with_context(|| {
+            let here = start_dir.display();
+            format!(
+                "{here} is not in a Gavel workspace; go to a folder with Cargo.toml and crates/"
+            )
+        })?;
+        let state = match env::var_os("CARGO_TARGET_DIR").filter(|dir| !dir.is_empty()) {
+            // Workspaces that share the folder may have problems of the same name.
+            Some(shared) => {
+                let id = xxhash_rust::xxh3::xxh3_64(root.as_os_str().as_encoded_bytes());
+                start_dir.join(shared).join(format!("gavel-{id:016x}"))
+            }
+            None => root.join("target").join("gavel"),
+        };
+        env::set_current_dir(&root)?;
+        Ok(Self { root, state, start_dir })
+    }
+
+    /// A path as the user typed it.
+    pub fn user_path(&self, path: &Path) -> PathBuf {
+        self.start_dir.join(path)
+    }
+
+    pub fn problems(&self) -> Result<Vec<Problem>> {
+        let mut names = Vec::from_iter(&folders("crates")? | &folders("cases")?);
+        names.sort_by(|left, right| text::natural_order(left, right));
+        Ok(names.par_iter().filter_map(|name| Problem::inspect(name)).collect())
+    }
+
+    /// The problem called `name` or, with none, the one whose folder the user is in.
+    pub fn problem(&self, name: Option<&str>) -> Result<Problem> {
+        let Some(name) = name else {
+            return self.problem(Some(&self.current_name()?));
+        };
+        // Shells complete names from folders.
+        let name = name.trim_end_matches('/');
+        let name =
+            ["crates/", "cases/"].iter().find_map(|dir| name.strip_prefix(dir)).unwrap_or(name);
+        if (&folders("crates")? | &folders("cases")?).contains(name) {
+            return Problem::inspect(name).with_context(|| {
+                format!("`{name}` is a library, not a problem: it has no binary")
+            });
+        }
+        let problems = self.problems()?;
+        match text::nearest(name, problems.iter().map(|problem| problem.name.as_str())) {
+            Some(nearest) => bail!("no problem is called `{name}`; did you mean `{nearest}`?"),
+            None => bail!("no problem is called `{name}`; `{} list` shows them", ui::program()),
+        }
+    }
+
+    /// The folders of crates that have no cases.
+    pub fn library_dirs(&self) -> Result<Vec<PathBuf>> {
+        Ok(folders("crates")?.difference(&folders("cases")?).map(|name| crate_dir(name)).collect())
+    }
+
+    fn current_name(&self) -> Result<String> {
+        let below_root = files::relative(&self.start_dir, &self.root);
+        match below_root.split('/').collect::<Vec<_>>()[..] {
+            ["crates" | "cases", name, ..] => Ok(name.to_owned()),
+            _ => bail!(
+                "name a problem, or run this inside its folder; `{} list` shows them",
+                ui::program()
+            ),
+        }
+    }
+}
+
+/// The visible folders in `parent`, which need not exist.
+pub fn folders(parent: &str) -> Result<BTreeSet<String>> {
+    let mut names = BTreeSet::new();
+    if Path::new(parent).exists() {
+        for entry in fs::read_dir(parent).with_context(|| format!("cannot read {parent}/"))? {
+            let entry = entry?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if !name.starts_with('.') && (entry.file_type()?.is_dir() || entry.path().is_dir()) {
+                names.insert(name);
+            }
+        }
+    }
+    Ok(names)
+}
+
+impl Problem {
+    fn inspect(name: &str) -> Option<Self> {
+        let manifest =
+            Self::check_layout(name).map_err(|error| format!("{error:#}")).transpose()?;
+        Some(Self { name: name.to_owned(), manifest })
+    }
+
+    /// `None` for a library.
+    fn check_layout(name: &str) -> Result<Option<Manifest>> {
+        let (dir, has_cases) = (crate_dir(name), case_dir(name).is_dir());
+        ensure!(
+            dir.is_dir(),
+            "cases/{name} has no crate in crates/{name}; rename it after its problem, or move it away"
+        );
+        let manifest = Manifest::load(&dir)?;
+        if !manifest.has_binary(&dir) {
+            ensure!(!has_cases, "crates/{name} has cases but no binary; add src/main.rs");
+            return Ok(None);
+        }
+        ensure!(
+            manifest.package.name == name && manifest.names_binary(name),
+            "crates/{name}/Cargo.toml must call both its package and its binary `{name}`, like its folder"
+        );
+        Ok(Some(manifest))
+    }
+
+    pub fn buildable(&self) -> Result<&Manifest> {
+        self.manifest.as_ref().map_err(|cause| anyhow::anyhow!("{cause}"))
+    }
+
+    pub fn has(&self, role: Role) -> bool {
+        crate_dir(&self.name).join(role.source()).exists()
+    }
+}
