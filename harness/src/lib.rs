@@ -6,6 +6,7 @@ mod cli;
 mod commands;
 mod compare;
 mod files;
+mod import;
 mod judge;
 mod os;
 mod report;

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 pub const MIB: u64 = 1 << 20;
 const UNITS: [(&str, u64); 4] = [("GiB", 1 << 30), ("MiB", MIB), ("KiB", 1 << 10), ("B", 1)];
-const MAX_TIME: Duration = Duration::from_secs(24 * 60 * 60);
-const MAX_BYTES: u64 = 1 << 40;
+pub const MAX_TIME: Duration = Duration::from_secs(24 * 60 * 60);
+pub const MAX_BYTES: u64 = 1 << 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub struct Time(pub Duration);

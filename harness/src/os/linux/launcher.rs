@@ -46,7 +46,6 @@ fn serve() -> io::Result<()> {
     let mut channel = Channel::new(io::stdin().as_fd().try_clone_to_owned()?);
     // Keeps received handles clear of the numbers that they are moved to in the child.
     let _low_numbers = [(); MAX_HANDLES].map(|()| File::open("/dev/null"));
-    _ = procfs::shed_memory();
     loop {
         // A stop that crossed with the last reply is ignored.
         if let (Request::Start(launch), handles) = channel.receive()? {

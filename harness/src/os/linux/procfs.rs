@@ -56,26 +56,3 @@ pub fn children() -> Vec<Pid> {
     });
     children.collect()
 }
-
-/// Gives back the pages of this program's file that starting up has touched, and resets the peak.
-/// A child's peak starts at ours, so this lowers the floor under every memory figure.
-pub fn shed_memory() -> io::Result<()> {
-    let mut mapping = None;
-    for line in String::from_utf8_lossy(&fs::read("/proc/self/smaps")?).lines() {
-        match line.split_whitespace().collect::<Vec<_>>()[..] {
-            [range, "r--p" | "r-xp", _, _, inode, ..] if inode != "0" => {
-                let address = |text: &str| usize::from_str_radix(text, 16).ok();
-                mapping = range.split_once('-').and_then(|(start, end)| address(start).zip(address(end)));
-            }
-            ["Anonymous:", written, _] => {
-                if let Some((start, end)) = mapping.take().filter(|_| written == "0") {
-                    // SAFETY: the mapping is read-only and no page of it was ever written, so
-                    // each comes back from the file unchanged when it is next used.
-                    unsafe { libc::madvise(start as *mut libc::c_void, end - start, libc::MADV_DONTNEED) };
-                }
-            }
-            _ => {}
-        }
-    }
-    fs::write("/proc/self/clear_refs", "5")
-}
