@@ -1,6 +1,7 @@
 //! Gavel's judge. Its interface is the command line; `docs/architecture.md` maps the modules.
 
 mod build;
+mod bundle;
 mod cancel;
 mod cli;
 mod commands;

@@ -27,6 +27,7 @@ pub struct Artifacts {
 pub struct Artifact {
     reason: String,
     message: Option<Diagnostic>,
+    pub package_id: String,
     pub manifest_path: PathBuf,
     pub target: Target,
     pub features: Vec<String>,

@@ -16,6 +16,9 @@ use std::fs::{self, File, TryLockError};
 use std::path::PathBuf;
 use std::process::Command;
 
+/// Used wherever [`os::static_target`] allows.
+pub const STATIC_FLAGS: [&str; 2] = ["-Ctarget-feature=+crt-static", "-Crelocation-model=static"];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Profile {
     /// As judges build.
@@ -91,12 +94,11 @@ fn cargo_build(workspace: &Workspace, profile: Profile) -> Command {
     }
     if let Some(target) = os::static_target() {
         // With a target named, the flags spare procedural macros, which cannot be static.
-        let flags = r#"["-Ctarget-feature=+crt-static", "-Crelocation-model=static"]"#;
         cargo.args([
             "--target",
             &target,
             "--config",
-            &format!("target.'cfg(all())'.rustflags={flags}"),
+            &format!("target.'cfg(all())'.rustflags={STATIC_FLAGS:?}"),
         ]);
     }
     cargo

@@ -49,7 +49,8 @@ pub fn announce(workspace: &Workspace, stored: &Stored) -> Result<()> {
     // Compiling now shows a fault early, and spares the first test the wait.
     for jury in config.checker.iter().chain(&config.interactor).filter(|it| it.command.is_empty()) {
         ui::status(&format!("compiling {}", jury.sources.join(" ")));
-        let built = cpp::compile(workspace, &case_dir(name), &jury.sources, &support, &Cancel::default());
+        let built =
+            cpp::compile(workspace, &case_dir(name), &jury.sources, &support, &Cancel::default());
         if let Err(error) = built {
             ui::warning(format!("{error:#}").lines().take(12).collect::<Vec<_>>().join("\n"));
         }

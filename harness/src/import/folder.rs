@@ -83,7 +83,8 @@ fn note_unanswered(package: &mut Package) {
 fn note_leftovers(dir: &Path, all: &[PathBuf], package: &mut Package) {
     let cases = package.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
     let data = cases.chain(package.support.iter().map(|(_, data)| data));
-    let copied = data.filter_map(|data| if let Data::File(path) = data { Some(path) } else { None });
+    let copied =
+        data.filter_map(|data| if let Data::File(path) = data { Some(path) } else { None });
     let used: HashSet<&Path> =
         copied.chain(&package.consulted).flat_map(|path| path.ancestors()).collect();
     let leftovers: BTreeSet<String> = all

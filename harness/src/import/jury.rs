@@ -37,7 +37,8 @@ pub fn wire(
         (_, build, sources) if !sources.is_empty() => {
             settings.sources = sources;
             if build.is_some() {
-                package.note(format!("the {key}'s C++ files are compiled without its build script"));
+                package
+                    .note(format!("the {key}'s C++ files are compiled without its build script"));
             }
         }
         _ => match (python, only(with(&["sh"]))) {

@@ -4,8 +4,8 @@ use super::folder::Folder;
 use super::{Package, jury, yaml};
 use crate::compare::{Mode, Rules, Tolerance};
 use crate::workspace::Role;
-use crate::workspace::config::Protocol;
 use crate::workspace::cases::Data;
+use crate::workspace::config::Protocol;
 use crate::workspace::units::{MAX_BYTES, MIB, Size};
 use crate::{files, text};
 use anyhow::{Result, bail, ensure};
@@ -62,7 +62,9 @@ pub fn read(folder: &Folder, package: &mut Package) -> Result<()> {
     if uses.len() > 1 {
         let choice = if custom { "commonest" } else { "strictest" };
         let all = text::list(uses.iter().map(|(args, _)| format!("`{}`", args.join(" "))));
-        package.note(format!("validator arguments differ between cases ({all}); all get the {choice}"));
+        package.note(format!(
+            "validator arguments differ between cases ({all}); all get the {choice}"
+        ));
     }
     Ok(())
 }
@@ -82,7 +84,9 @@ fn read_limits(folder: &Folder, limits: &Yaml, package: &mut Package) -> Result<
     }
     package.set_time_limit(seconds.map(|seconds| seconds * 1000.0));
     let bytes = |mebibytes: f64| mebibytes * MIB as f64;
-    package.set_memory_limit(Some(bytes(yaml::number(&limits["memory"]).unwrap_or(DEFAULT_MEMORY_MIB))));
+    package.set_memory_limit(Some(bytes(
+        yaml::number(&limits["memory"]).unwrap_or(DEFAULT_MEMORY_MIB),
+    )));
     let output = yaml::number(&limits["output"]).map(|limit| Size(bytes(limit) as u64));
     package.settings.output_limit = output.filter(|size| (1..=MAX_BYTES).contains(&size.0));
     Ok(())

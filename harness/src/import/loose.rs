@@ -29,7 +29,10 @@ pub fn add_cases(folder: &Folder, package: &mut Package) -> Result<()> {
     for file in &folder.files {
         let Some((side, name)) = classify(file) else { continue };
         if let Some(twin) = pairs.entry(name).or_default()[side as usize].replace(file) {
-            bail!("{}: {twin} and {file} claim one place in a case; remove one", folder.root.display());
+            bail!(
+                "{}: {twin} and {file} claim one place in a case; remove one",
+                folder.root.display()
+            );
         }
     }
     // Inputs may also lie loose beside out/, or beside Polygon's NAME.a, with no telling ending.

@@ -53,7 +53,8 @@ pub fn read(path: &Path, scratch: &Path) -> Result<Package> {
         return folder::read(&full, &full);
     }
     if files::has_extension(path, &["zip", "ZIP", "kpp"]) {
-        let notes = unzip::unpack(path, scratch).with_context(|| format!("cannot unpack {shown}"))?;
+        let notes =
+            unzip::unpack(path, scratch).with_context(|| format!("cannot unpack {shown}"))?;
         let package = folder::read(scratch, &full.with_extension(""));
         // The folder that it was unpacked to means nothing to the user.
         let in_zip = |error: anyhow::Error| {
@@ -122,7 +123,9 @@ impl Package {
             let usable = FileName::try_from(name.to_owned()).ok();
             if usable.is_none() {
                 let name = text::clip(name, 80);
-                self.note(format!("`{name}` is not a plain file name; a standard stream replaces it"));
+                self.note(format!(
+                    "`{name}` is not a plain file name; a standard stream replaces it"
+                ));
             }
             usable
         };

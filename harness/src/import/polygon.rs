@@ -183,7 +183,8 @@ fn copies(folder: &Folder, asset: &Asset, role: Role) -> Vec<std::path::PathBuf>
 fn wire(folder: &Folder, asset: &Asset, role: Role, package: &mut Package) {
     let copies = copies(folder, asset, role);
     let source = copies.first().cloned();
-    let places = [source.as_deref().map_or(&*folder.root, files::parent), &folder.root.join("files")];
+    let places =
+        [source.as_deref().map_or(&*folder.root, files::parent), &folder.root.join("files")];
     let all = folder.files.iter().map(|file| folder.root.join(file));
     let nearby: Vec<_> = all.filter(|path| places.contains(&files::parent(path))).collect();
     package.consulted.extend(copies.into_iter().skip(1));

@@ -117,7 +117,10 @@ impl Client {
             }
             let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
             let mut head = httparse::Request::new(&mut headers);
-            match head.parse(&bytes).map_err(|error| malformed(format!("it is not HTTP: {error}")))? {
+            match head
+                .parse(&bytes)
+                .map_err(|error| malformed(format!("it is not HTTP: {error}")))?
+            {
                 httparse::Status::Complete(start) => break (start, self.admit(&head)?),
                 _ if bytes.len() > MAX_HEAD_BYTES => {
                     return Err(malformed("its headers pass the limit of 64 KiB".into()));

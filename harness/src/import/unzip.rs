@@ -43,7 +43,10 @@ pub fn unpack(zip: &Path, into: &Path) -> Result<Vec<String>> {
     }
     ensure!(plan.len() <= MAX_FILES, "it has more than the limit of {MAX_FILES} files");
     let total = plan.values().fold(0u64, |total, (_, size)| total.saturating_add(*size));
-    ensure!(total <= MAX_BYTES, "it holds more than the limit of 1 GiB; unpack it, and import the folder");
+    ensure!(
+        total <= MAX_BYTES,
+        "it holds more than the limit of 1 GiB; unpack it, and import the folder"
+    );
     for (name, (index, size)) in plan {
         Cancel::default().check()?;
         let path = into.join(&name);

@@ -93,7 +93,11 @@ impl Settings {
             ("output-limit", self.output_limit.map(quoted), ""),
             ("compare", self.rules.map(mode).map(quoted), ""),
             ("ignore-case", flag(self.rules.is_some_and(|rules| rules.ignore_case)), ""),
-            ("tolerance", self.rules.and_then(|rules| rules.tolerance).map(|it| it.to_string()), ""),
+            (
+                "tolerance",
+                self.rules.and_then(|rules| rules.tolerance).map(|it| it.to_string()),
+                "",
+            ),
             ("checker", self.checker.as_ref().map(JurySettings::to_toml), ""),
             ("interactive", flag(self.interactive), ""),
             ("interactor", self.interactor.as_ref().map(JurySettings::to_toml), ""),

@@ -1,0 +1,153 @@
+//! Finds the paths in a run of tokens. Macros hold paths too, and offer nothing but tokens.
+
+use super::source::{self, Place, Tokens, place};
+use proc_macro2::TokenStream;
+
+/// Words after which `::` starts a path instead of continuing one.
+const KEYWORDS: &str =
+    "as break const dyn else for if impl in let match move mut ref return unsafe use where while";
+
+pub struct Mention {
+    pub tree: Tree,
+    pub kind: Kind,
+    /// Where its leading `::` is.
+    pub colons: Option<Place>,
+    /// Inside a macro's definition, and so to be read wherever that is called.
+    pub in_macro: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Plain,
+    MacroCall,
+    Use,
+    /// After `.` or `<T>::`, where a name is looked up in a type.
+    Member,
+}
+
+/// A path, which in a `use` may branch.
+pub struct Tree {
+    pub place: Place,
+    pub words: Vec<Word>,
+    pub end: End,
+}
+
+pub struct Word {
+    pub name: String,
+    pub place: Place,
+}
+
+pub enum End {
+    Name,
+    Alias(String),
+    Glob,
+    Group(Vec<Tree>),
+}
+
+/// One thing that a `use` imports.
+pub struct Leaf {
+    pub path: Vec<String>,
+    /// The name that it gets, or `None` for a glob.
+    pub binding: Option<String>,
+    pub place: Place,
+}
+
+impl Tree {
+    pub fn path(&self) -> Vec<String> {
+        self.words.iter().map(|word| word.name.clone()).collect()
+    }
+
+    pub fn leaves(&self, prefix: &[String]) -> Vec<Leaf> {
+        let mut path = [prefix, &self.path()].concat();
+        if !prefix.is_empty() && path.last().is_some_and(|last| last == "self") {
+            path.pop();
+        }
+        let binding = match &self.end {
+            End::Group(trees) => return trees.iter().flat_map(|tree| tree.leaves(&path)).collect(),
+            End::Glob => None,
+            End::Alias(alias) if alias != "_" => Some(alias.clone()),
+            _ => Some(path.last().cloned().unwrap_or_default()),
+        };
+        vec![Leaf { path, binding, place: self.place.clone() }]
+    }
+}
+
+pub fn mentions(stream: TokenStream) -> Vec<Mention> {
+    let mut found = Vec::new();
+    scan(&Tokens::new(stream), false, &mut found);
+    found
+}
+
+fn scan(tokens: &Tokens, in_macro: bool, found: &mut Vec<Mention>) {
+    let mut at = 0;
+    while at < tokens.0.len() {
+        let before = |steps: usize| at.wrapping_sub(steps);
+        if let Some(group) = tokens.group(at) {
+            let defines = (3..=4).any(|steps| tokens.is_word(before(steps), "macro_rules"));
+            scan(&Tokens::new(group.stream()), in_macro || defines, found);
+        }
+        let is_variable = tokens.is_punct(before(1), '$') && !tokens.is_word(at, "crate");
+        if tokens.ident(at).is_none() || is_variable || tokens.is_punct(before(1), '\'') {
+            at += 1;
+        } else if tokens.is_word(at, "use") {
+            let colons = tokens.is_colons(at + 1).then(|| tokens.place(at + 1, at + 2));
+            at += if colons.is_some() { 3 } else { 1 };
+            let tree = read_tree(tokens, &mut at, true);
+            found.extend(tree.map(|tree| Mention { tree, kind: Kind::Use, colons, in_macro }));
+        } else {
+            let after_colons = tokens.is_colons(before(2));
+            let leading = after_colons && starts_path(tokens, at - 2);
+            let colons = leading.then(|| tokens.place(at - 2, at - 1));
+            let after_dot = tokens.is_punct(before(1), '.') && !tokens.is_punct(before(2), '.');
+            let Some(tree) = read_tree(tokens, &mut at, false) else { continue };
+            let kind = if after_dot || (after_colons && !leading) {
+                Kind::Member
+            } else if tokens.is_punct(at, '!') && tokens.group(at + 1).is_some() {
+                Kind::MacroCall
+            } else {
+                Kind::Plain
+            };
+            found.push(Mention { tree, kind, colons, in_macro });
+        }
+    }
+}
+
+/// Whether the `::` at `at` has no path before it.
+fn starts_path(tokens: &Tokens, at: usize) -> bool {
+    let before = at.wrapping_sub(1);
+    if let Some(word) = tokens.ident(before) {
+        return KEYWORDS.split(' ').any(|keyword| word == keyword);
+    }
+    let arrow = ['-', '='].iter().any(|&shaft| tokens.is_punct(at.wrapping_sub(2), shaft));
+    !tokens.is_punct(before, '>')
+        || arrow
+        || tokens.place(before, before).end < tokens.place(at, at).start
+}
+
+/// Moves `at` past the path there.
+fn read_tree(tokens: &Tokens, at: &mut usize, in_use: bool) -> Option<Tree> {
+    let (first, mut words, mut end) = (*at, Vec::new(), End::Name);
+    *at += usize::from(tokens.is_punct(*at, '$') && tokens.is_word(*at + 1, "crate"));
+    while let Some(ident) = tokens.ident(*at) {
+        words.push(Word { name: source::name(ident), place: place(ident) });
+        *at += 1;
+        let keyword = KEYWORDS.split(' ').any(|keyword| ident == keyword);
+        let goes_on = in_use || tokens.ident(*at + 2).is_some();
+        if keyword || !tokens.is_colons(*at) || !goes_on {
+            break;
+        }
+        *at += 2;
+    }
+    if let Some(group) = tokens.braces(*at).filter(|_| in_use) {
+        let branches = Tokens::new(group.stream()).split();
+        let trees = branches.iter().filter_map(|branch| read_tree(branch, &mut 0, true));
+        (end, *at) = (End::Group(trees.collect()), *at + 1);
+    } else if in_use && tokens.is_punct(*at, '*') {
+        (end, *at) = (End::Glob, *at + 1);
+    } else if let Some(alias) =
+        tokens.ident(*at + 1).filter(|_| in_use && tokens.is_word(*at, "as"))
+    {
+        (end, *at) = (End::Alias(source::name(alias)), *at + 2);
+    }
+    (*at > first).then(|| Tree { place: tokens.place(first, *at - 1), words, end })
+}
