@@ -10,8 +10,6 @@ const KEYWORDS: &str =
 pub struct Mention {
     pub tree: Tree,
     pub kind: Kind,
-    /// Where its leading `::` is.
-    pub colons: Option<Place>,
     /// Inside a macro's definition, and so to be read wherever that is called.
     pub in_macro: bool,
 }
@@ -28,6 +26,8 @@ pub enum Kind {
 /// A path, which in a `use` may branch.
 pub struct Tree {
     pub place: Place,
+    /// Where its leading `::` is.
+    pub colons: Option<Place>,
     pub words: Vec<Word>,
     pub end: End,
 }
@@ -41,6 +41,8 @@ pub enum End {
     Name,
     Alias(String),
     Glob,
+    /// It goes on with a macro's variable.
+    Variable,
     Group(Vec<Tree>),
 }
 
@@ -64,7 +66,7 @@ impl Tree {
         }
         let binding = match &self.end {
             End::Group(trees) => return trees.iter().flat_map(|tree| tree.leaves(&path)).collect(),
-            End::Glob => None,
+            End::Glob | End::Variable => None,
             End::Alias(alias) if alias != "_" => Some(alias.clone()),
             _ => Some(path.last().cloned().unwrap_or_default()),
         };
@@ -90,10 +92,9 @@ fn scan(tokens: &Tokens, in_macro: bool, found: &mut Vec<Mention>) {
         if tokens.ident(at).is_none() || is_variable || tokens.is_punct(before(1), '\'') {
             at += 1;
         } else if tokens.is_word(at, "use") {
-            let colons = tokens.is_colons(at + 1).then(|| tokens.place(at + 1, at + 2));
-            at += if colons.is_some() { 3 } else { 1 };
+            at += 1;
             let tree = read_tree(tokens, &mut at, true);
-            found.extend(tree.map(|tree| Mention { tree, kind: Kind::Use, colons, in_macro }));
+            found.extend(tree.map(|tree| Mention { tree, kind: Kind::Use, in_macro }));
         } else {
             let after_colons = tokens.is_colons(before(2));
             let leading = after_colons && starts_path(tokens, at - 2);
@@ -107,7 +108,7 @@ fn scan(tokens: &Tokens, in_macro: bool, found: &mut Vec<Mention>) {
             } else {
                 Kind::Plain
             };
-            found.push(Mention { tree, kind, colons, in_macro });
+            found.push(Mention { tree: Tree { colons, ..tree }, kind, in_macro });
         }
     }
 }
@@ -127,11 +128,16 @@ fn starts_path(tokens: &Tokens, at: usize) -> bool {
 /// Moves `at` past the path there.
 fn read_tree(tokens: &Tokens, at: &mut usize, in_use: bool) -> Option<Tree> {
     let (first, mut words, mut end) = (*at, Vec::new(), End::Name);
+    let colons = tokens.is_colons(first).then(|| tokens.place(first, first + 1));
+    *at += 2 * usize::from(colons.is_some());
     *at += usize::from(tokens.is_punct(*at, '$') && tokens.is_word(*at + 1, "crate"));
     while let Some(ident) = tokens.ident(*at) {
         words.push(Word { name: source::name(ident), place: place(ident) });
         *at += 1;
         let keyword = KEYWORDS.split(' ').any(|keyword| ident == keyword);
+        if !keyword && tokens.is_colons(*at) && tokens.is_punct(*at + 2, '$') {
+            end = End::Variable;
+        }
         let goes_on = in_use || tokens.ident(*at + 2).is_some();
         if keyword || !tokens.is_colons(*at) || !goes_on {
             break;
@@ -149,5 +155,5 @@ fn read_tree(tokens: &Tokens, at: &mut usize, in_use: bool) -> Option<Tree> {
     {
         (end, *at) = (End::Alias(source::name(alias)), *at + 2);
     }
-    (*at > first).then(|| Tree { place: tokens.place(first, *at - 1), words, end })
+    (*at > first).then(|| Tree { place: tokens.place(first, *at - 1), colons, words, end })
 }

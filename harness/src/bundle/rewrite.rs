@@ -92,7 +92,7 @@ impl<'a> Rewriter<'a> {
             return;
         }
         let dependency = self.program.unit_of(id).krate.dependencies.get(name);
-        let visible = mention.colons.is_some() || !self.is_shadowed(id, name, tree);
+        let visible = tree.colons.is_some() || !self.is_shadowed(id, name, tree);
         let path = match dependency.filter(|_| visible) {
             _ if name == "crate" => self.path_to(index),
             None => return,
@@ -101,15 +101,14 @@ impl<'a> Rewriter<'a> {
                 return rename_first(tree, &external.name, whole, edits);
             }
             Some(Dependency::Inlined(target)) => {
-                let at_root =
-                    self.is_bundle_root(id) && !mention.in_macro && mention.colons.is_none();
+                let at_root = self.is_bundle_root(id) && !mention.in_macro && tree.colons.is_none();
                 if at_root && self.module_name(*target) == Some(name) {
                     return;
                 }
                 self.path_to(*target)
             }
         };
-        if let Some(colons) = &mention.colons {
+        if let Some(colons) = &tree.colons {
             edits.replace(colons.clone(), "");
         }
         rename_first(tree, &path, whole, edits);

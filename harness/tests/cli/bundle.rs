@@ -1,0 +1,194 @@
+//! `bundle`. Its own check compiles each result under both editions and judges it.
+
+use crate::sandbox::{ECHO, Run, Sandbox};
+
+/// A problem `app` that prints `expression`, and must print `answer`.
+fn app(expression: &str, answer: &str, libraries: &[&str]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.problem("app", &format!("write!(writer, \"{{:?}}\", {expression})?;"));
+    sandbox.case("app", "a", "", answer);
+    libraries
+        .iter()
+        .for_each(|name| sandbox.depend("app", &format!("{name} = {{ path = '../{name}' }}")));
+    sandbox
+}
+
+fn add_items(sandbox: &Sandbox, items: &str) {
+    sandbox.write("crates/app/src/lib.rs", sandbox.read("crates/app/src/lib.rs") + items);
+}
+
+#[track_caller]
+fn bundle(sandbox: &Sandbox) -> Run {
+    sandbox.run(&["bundle", "app"]).exits(0).omits("warning").omits("look unused")
+}
+
+#[test]
+fn shipped_problems_are_small_and_start_with_their_solution() {
+    let sandbox = Sandbox::new();
+    for name in ["puzzle", "a-simple-game", "palindromic-matrix"] {
+        sandbox.copy(&format!("crates/{name}"));
+        sandbox.copy(&format!("cases/{name}"));
+        let source = sandbox.run(&["bundle", name]).exits(0).omits("warning").omits("brute").out;
+        assert!(source.starts_with(&sandbox.read(&format!("crates/{name}/src/lib.rs"))));
+        assert!(source.len() < 16_000, "{name} takes {} bytes", source.len());
+    }
+}
+
+#[test]
+fn files_paths_and_features_are_followed_and_text_is_not_touched() {
+    let sandbox =
+        app("(inner::both(), maths::deep::er::TEXT, maths::flag(), maths::gen2())", "", &[]);
+    sandbox.write("cases/app/a.out", r#"((7, 5), "crate::x \"q\"\r\n", true, 6)"#);
+    sandbox
+        .depend("app", "maths = { package = 'my-maths', path = '../my-maths', features = ['on'] }");
+    add_items(&sandbox, "mod inner;\n#[cfg(test)] mod tests { fn hidden_test() {} }");
+    sandbox.write("crates/app/src/inner.rs", "use {maths as m, ::maths::deep};\npub fn both() -> (u8, u8) { (m::seven(), deep::five()) }");
+    let root =
+        "\u{feff}#![deny(warnings)]\r\n// crate::seven stays, like base::ONE\r\npub mod deep;
+        #[path = \"../odd/place.rs\"] mod placed;
+        #[cfg(all(test, unix))] mod hidden_test;
+        #[cfg(feature = \"off\")] mod missing;
+        pub(crate) const TWO: u8 = base::ONE * 2;
+        pub fn seven() -> u8 { crate::placed::beside::FIVE + crate::TWO }
+        pub fn flag() -> bool { cfg!(feature = \"on\") && !cfg!(feature = \"off\") }
+        pub fn gen2() -> u8 { let gen = include!(\"three.txt\"); gen * 2 }
+        include!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/src/items.txt\"));";
+    let deep = "pub mod er { mod est; pub use self::est::*; }\npub(in crate::deep) fn own() -> u8 { crate::INCLUDED }\npub fn five() -> u8 { own() }";
+    sandbox.library(
+        "my-maths",
+        "base = { path = '../base' }\n[features]\non = []\noff = []",
+        &[
+            ("lib.rs", root),
+            ("deep.rs", deep),
+            ("deep/er/est.rs", "pub const TEXT: &str = include_str!(\"text.txt\"); // no newline"),
+            ("deep/er/text.txt", "crate::x \"q\"\r\n"),
+            ("../odd/place.rs", "pub mod beside;"),
+            ("../odd/beside.rs", "pub const FIVE: u8 = include_bytes!(\"place.rs\")[0] - b'k';"),
+            ("three.txt", "1 + 2 // three"),
+            ("items.txt", "const INCLUDED: u8 = crate::TWO + 3;"),
+        ],
+    );
+    sandbox.library("base", "", &[("lib.rs", "#![no_std]\nextern crate alloc;\npub const ONE: u8 = 1;\npub type List = alloc::vec::Vec<u8>;")]);
+    bundle(&sandbox).says("// crate::seven stays, like base::ONE").omits("hidden_test");
+}
+
+#[test]
+fn exported_macros_work_however_they_are_reached() {
+    let sandbox = app(
+        "(twice!(2), one::prelude::twice!(3), two::twice!(1), inner::sum(), two::by_use())",
+        "(4, 6, 20, 6, 8)",
+        &["one", "two"],
+    );
+    add_items(
+        &sandbox,
+        "use one::twice;\nmod inner { use one::*; pub fn sum() -> u8 { total!(1, 2, 3) } }",
+    );
+    let macros = "#[macro_export] macro_rules! twice { ($x:expr) => { $crate::help::add($x, $x) } }
+        #[macro_export] macro_rules! total { ($x:expr) => { $x }; ($x:expr, $($rest:expr),+) => { $x + total!($($rest),+) } }";
+    let help = "pub fn add(a: u8, b: u8) -> u8 { total!(a, b) + zero!() }";
+    let root =
+        "#[macro_use] mod macros; #[macro_use] mod private { macro_rules! zero { () => { 0 } } }
+        pub mod help; pub mod prelude { pub use crate::twice; }
+        mod spare { #[macro_export] macro_rules! never_called { () => {} } }";
+    sandbox.library("one", "", &[("lib.rs", root), ("macros.rs", macros), ("help.rs", help)]);
+    let two = "#[macro_use] extern crate one as first;
+        #[macro_export] macro_rules! twice { ($x:expr) => { $x * 20 } }
+        mod inner { pub fn by_use() -> u8 { total!(4, first::help::add(2, 2)) } } pub use inner::by_use;";
+    sandbox.library("two", "one = { path = '../one' }", &[("lib.rs", two)]);
+    bundle(&sandbox).omits("never_called");
+}
+
+#[test]
+fn only_reached_modules_are_kept() {
+    let sandbox = app(
+        "{ let heap = gcd(12, 18); (heap, 3.square(), Set::new().size(), Set::new().to_string(), algo::m1::run()) }",
+        "(6, 9, 0, \"set\", 1)",
+        &["algo"],
+    );
+    add_items(&sandbox, "use algo::prelude::*;\nuse algo::*;\nfn helper() {}");
+    let root = "pub mod gcd; pub mod heap; mod square; mod cube; mod set; mod set_size; mod set_show; mod set_spare;
+        pub mod m1 { pub fn run() -> u8 { 1 } } pub mod m2 { pub fn run() -> u8 { /* LEFT OUT */ 2 } }
+        pub use self::{heap::{Heap, Node}, set::Set};
+        pub mod prelude { pub use crate::{cube::*, gcd::*, heap::*, square::Square}; }";
+    sandbox.library(
+        "algo",
+        "",
+        &[
+            ("lib.rs", root),
+            ("gcd.rs", "pub fn gcd(a: u8, b: u8) -> u8 { if b == 0 { a } else { gcd(b, a % b) } }"),
+            ("heap.rs", "// LEFT OUT\nuse crate::*; pub struct Heap; pub struct Node; fn helper() {} impl From<Heap> for Set { fn from(_: Heap) -> Set { Set } }"),
+            ("square.rs", "pub trait Square { fn square(self) -> Self; } impl Square for i32 { fn square(self) -> i32 { self * self } }"),
+            ("cube.rs", "// LEFT OUT\npub trait Cube { fn cube(self); } impl Cube for i32 { fn cube(self) {} }"),
+            ("set.rs", "pub struct Set; impl Set { pub fn new() -> Self { Set } }"),
+            ("set_size.rs", "impl crate::Set { pub fn size(&self) -> u8 { 0 } }"),
+            ("set_show.rs", "use std::fmt::*; impl Display for super::set::Set { fn fmt(&self, f: &mut Formatter) -> Result { f.pad(\"set\") } }"),
+            ("set_spare.rs", "// LEFT OUT\nimpl crate::Set { pub fn spare(&self) {} }"),
+        ],
+    );
+    bundle(&sandbox).omits("LEFT OUT");
+}
+
+#[test]
+fn names_may_collide_and_main_may_do_more() {
+    let sandbox =
+        app("(util::OWN, ::util::THEIRS, dsu(), inner::all())", "(1, 2, 3, 5)", &["util", "dsu"]);
+    add_items(
+        &sandbox,
+        "mod util { pub const OWN: u8 = 1; }\nuse dsu::dsu;\nmod inner { use dsu::dsu; use util; pub fn all() -> u8 { dsu() + util::THEIRS } }",
+    );
+    sandbox.library("util", "", &[("lib.rs", "pub const THEIRS: u8 = 2;")]);
+    sandbox.library("dsu", "", &[("lib.rs", "pub fn dsu() -> u8 { 3 }")]);
+    bundle(&sandbox);
+    sandbox.write(
+        "crates/app/src/main.rs",
+        "#![allow(unused)]\nuse app::solve;\nfn main() { contest::main(solve) }",
+    );
+    assert!(
+        bundle(&sandbox).out.starts_with("#![allow(unused)]\n\n#[allow(unused)]\npub mod app {")
+    );
+}
+
+#[test]
+fn crates_from_the_registry_stay_and_are_named() {
+    let sandbox =
+        app("(distance::hamming(\"ab\", \"ac\").ok(), words::far())", "(Some(1), 2)", &["words"]);
+    sandbox.depend("app", "distance = { package = 'strsim', version = '0.11' }\nhumantime = '2'");
+    sandbox.library(
+        "words",
+        "strsim = '0.11'",
+        &[("lib.rs", "pub fn far() -> usize { strsim::levenshtein(\"a\", \"abc\") }")],
+    );
+    sandbox.run(&["test", "app"]).exits(0);
+    bundle(&sandbox).says("as AtCoder does: strsim\n").says("strsim::hamming");
+}
+
+#[test]
+fn a_bundle_that_fails_is_not_handed_over() {
+    let sandbox = app("env!(\"CARGO_PKG_NAME\")", "\"app\"", &[]);
+    sandbox.run(&["test", "app"]).exits(0);
+    assert_eq!(sandbox.run(&["bundle", "app"]).exits(1).says("CARGO_PKG_NAME").out, "");
+    sandbox.solve("app", "write!(writer, \"{:?}\", module_path!())?;");
+    sandbox.run(&["bundle", "app", "-o", "app.rs"]).exits(1).says("WA");
+    assert!(!sandbox.path("app.rs").exists());
+    assert_eq!(sandbox.run(&["bundle", "app", "--no-check", "-o", "app.rs"]).exits(0).out, "");
+    assert!(sandbox.read("app.rs").contains("fn main()"));
+    for own in ["crates/app/src/lib.rs", "cases/app/a.in"] {
+        sandbox.run(&["bundle", "app", "--no-check", "-o", own]).exits(2).says("your own files");
+    }
+    sandbox.case("app", "a", "", "");
+    sandbox.solve(
+        "app",
+        &format!("// {}\nif let Some(n) = Some(1) && n > 0 {{ {ECHO} }}", "x".repeat(70_000)),
+    );
+    sandbox.run(&["bundle", "app"]).exits(0).says("only 64 KB").says("under edition 2021");
+}
+
+#[test]
+fn a_module_that_only_a_macro_reaches_brings_the_whole_library() {
+    let sandbox = app("call!(hidden)", "1", &["algo"]);
+    add_items(&sandbox, "use algo::call;");
+    let root = "pub mod hidden { pub fn run() -> u8 { 1 } }
+        #[macro_export] macro_rules! call { ($module:ident) => { $crate::$module::run() } }";
+    sandbox.library("algo", "", &[("lib.rs", root)]);
+    sandbox.run(&["bundle", "app"]).exits(0).says("so it has them all");
+}

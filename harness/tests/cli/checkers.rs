@@ -1,0 +1,70 @@
+//! Checkers: external ones under both protocols, and those written in Rust.
+
+use crate::sandbox::{ECHO, Sandbox};
+
+fn echo() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.problem("echo", ECHO);
+    sandbox.case("echo", "a", "printed", "wanted");
+    sandbox
+}
+
+#[test]
+fn only_a_protocols_own_verdicts_count() {
+    let sandbox = echo();
+    for (protocol, script, verdict, said) in [
+        (
+            "testlib",
+            "echo ok $(cat \"$1\") $(cat \"$2\") $(cat \"$3\") >&2",
+            "AC",
+            "printed printed wanted",
+        ),
+        ("testlib", "echo wrong answer too small >&2; exit 1", "WA", "too small"),
+        ("testlib", "exit 2", "WA", ""),
+        ("testlib", "echo FAIL bad answer >&2; exit 3", "ERROR", "bad answer"),
+        ("testlib", "exit 42", "ERROR", "code 42"),
+        ("testlib", "kill -SEGV $$", "ERROR", "SIGSEGV"),
+        ("testlib", "if then", "ERROR", "crashed"),
+        ("testlib", "sleep 600", "ERROR", "did not finish"),
+        (
+            "kattis",
+            "echo $(cat) $(cat \"$2\") > \"$3\"judgemessage.txt; exit 42",
+            "AC",
+            "printed wanted",
+        ),
+        ("kattis", "echo too big > \"$3\"judgemessage.txt; exit 43", "WA", "too big"),
+        ("kattis", "exit 0", "ERROR", "code 0"),
+        ("kattis", "exit 1", "ERROR", "code 1"),
+    ] {
+        let checker =
+            format!("command = ['sh', 'check.sh'], protocol = '{protocol}', time-limit = '1s'");
+        sandbox.settings("echo", &format!("checker = {{ {checker} }}"));
+        sandbox.write("cases/echo/check.sh", script);
+        sandbox.judge("echo").has("a", verdict, said);
+    }
+    for command in ["['./nowhere']", "['sh', 'nowhere.sh']"] {
+        sandbox.settings("echo", &format!("checker = {{ command = {command} }}"));
+        sandbox.run(&["test-all"]).exits(2).says("is missing").says("nowhere");
+    }
+}
+
+#[test]
+fn a_rust_checkers_own_faults_are_errors() {
+    let sandbox = echo();
+    sandbox.run(&["add-checker", "echo"]).exits(0);
+    sandbox.case("echo", "same", "x", "x");
+    sandbox.case("echo", "extra", "x y", "x");
+    sandbox.case("echo", "silent", "", "x");
+    sandbox.case("echo", "no-answer", "x", "");
+    let report = sandbox.judge("echo");
+    report.has("a", "WA", "expected wanted, got printed").has("same", "AC", "");
+    report.has("extra", "WA", "nothing more").has("silent", "WA", "").has(
+        "no-answer",
+        "ERROR",
+        "answer line 1",
+    );
+    sandbox.edit("crates/echo/kit/checker.rs", "answer.finish()", "panic!(\"oops\")");
+    sandbox.judge("echo").has("same", "ERROR", "oops");
+    sandbox.edit("crates/echo/kit/checker.rs", "panic!", "panik!");
+    sandbox.run(&["test-all"]).exits(2).says("checker.rs does not compile");
+}

@@ -1,0 +1,297 @@
+//! A temporary workspace, and ways to run `gavel` in it.
+
+use serde_json::Value;
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+pub const ECHO: &str = "std::io::copy(&mut reader, &mut writer)?;";
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// A whole src/lib.rs around the body of `solve`.
+pub fn solution(body: &str) -> String {
+    format!(
+        "#![allow(unused)]\nuse std::io::{{BufRead, Read, Write}};\n\
+         pub fn solve(mut reader: impl BufRead, mut writer: impl Write) -> contest::Result<()> {{\n\
+         {body}\nOk(())\n}}\n"
+    )
+}
+
+pub struct Sandbox {
+    home: tempfile::TempDir,
+    pub root: PathBuf,
+}
+
+pub struct Run {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        let home = tempfile::tempdir().unwrap();
+        // The blank finds anything that passes a path through a shell or splits it.
+        let sandbox = Self { root: home.path().join("my archive"), home };
+        fs::create_dir(sandbox.temp_dir()).unwrap();
+        let manifest = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
+        let manifest = manifest.split("\n# `cargo xtask`").next().unwrap();
+        sandbox.write("Cargo.toml", manifest.replace(r#", "harness", "xtask""#, ""));
+        sandbox.copy("crates/contest");
+        sandbox.copy("crates/kit");
+        sandbox
+    }
+
+    pub fn temp_dir(&self) -> PathBuf {
+        self.home.path().join("tmp")
+    }
+
+    /// Copies a folder of this repository.
+    pub fn copy(&self, dir: &str) {
+        for entry in walkdir::WalkDir::new(repository().join(dir)).into_iter().flatten() {
+            if entry.file_type().is_file() {
+                let relative = entry.path().strip_prefix(repository()).unwrap();
+                self.write(relative.to_str().unwrap(), fs::read(entry.path()).unwrap());
+            }
+        }
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.root.join(path)
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), content).unwrap();
+    }
+
+    pub fn write_all(&self, dir: &str, files: &[(&str, &str)]) {
+        files.iter().for_each(|(name, text)| self.write(&format!("{dir}/{name}"), text));
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+    }
+
+    #[track_caller]
+    pub fn edit(&self, path: &str, from: &str, to: &str) {
+        assert!(self.read(path).contains(from), "{path} lacks {from}");
+        self.write(path, self.read(path).replace(from, to));
+    }
+
+    pub fn list(&self, dir: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(dir)).into_iter().flatten();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    pub fn problem(&self, name: &str, body: &str) {
+        self.run(&["new", name]).exits(0);
+        self.solve(name, body);
+    }
+
+    pub fn solve(&self, name: &str, body: &str) {
+        self.write(&format!("crates/{name}/src/lib.rs"), solution(body));
+    }
+
+    pub fn settings(&self, name: &str, toml: &str) {
+        self.write(&format!("cases/{name}/problem.toml"), toml);
+    }
+
+    pub fn case(
+        &self,
+        problem: &str,
+        name: &str,
+        input: impl AsRef<[u8]>,
+        answer: impl AsRef<[u8]>,
+    ) {
+        self.write(&format!("cases/{problem}/{name}.in"), input);
+        self.write(&format!("cases/{problem}/{name}.out"), answer);
+    }
+
+    /// `extra` continues the library's manifest after `[dependencies]`.
+    pub fn library(&self, name: &str, extra: &str, files: &[(&str, &str)]) {
+        let package = format!("[package]\nname = '{name}'\nversion = '0.1.0'\nedition = '2021'\n");
+        self.write(
+            &format!("crates/{name}/Cargo.toml"),
+            format!("{package}[dependencies]\n{extra}\n"),
+        );
+        self.write_all(&format!("crates/{name}/src"), files);
+    }
+
+    pub fn depend(&self, problem: &str, line: &str) {
+        let manifest = format!("crates/{problem}/Cargo.toml");
+        self.edit(&manifest, "[dependencies]\n", &format!("[dependencies]\n{line}\n"));
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_gavel"));
+        command.args(args).current_dir(&self.root).env("TMPDIR", self.temp_dir());
+        for name in ["CARGO_TARGET_DIR", "CLICOLOR_FORCE", "NO_COLOR", "RUSTFLAGS"] {
+            command.env_remove(name);
+        }
+        command.env("RUST_BACKTRACE", "1").env("CARGO_NET_OFFLINE", "true");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn run(&self, args: &[&str]) -> Run {
+        Run::of(&mut self.command(args), "")
+    }
+
+    pub fn feed(&self, args: &[&str], stdin: &str) -> Run {
+        Run::of(&mut self.command(args), stdin)
+    }
+
+    /// The report on one problem.
+    pub fn judge(&self, name: &str) -> Report {
+        Report(self.run(&["test", name, "--format", "json"]).json()["problems"][0].take())
+    }
+
+    pub fn start(&self, args: &[&str]) -> Running {
+        let mut child = self.command(args).spawn().unwrap();
+        let printed = Arc::new(Mutex::new(String::new()));
+        let streams: [Box<dyn std::io::Read + Send>; 2] =
+            [Box::new(child.stdout.take().unwrap()), Box::new(child.stderr.take().unwrap())];
+        let readers = streams.map(|stream| {
+            let printed = Arc::clone(&printed);
+            thread::spawn(move || {
+                for line in BufReader::new(stream).lines() {
+                    *printed.lock().unwrap() += &(line.unwrap() + "\n");
+                }
+            })
+        });
+        Running { child, printed, readers: readers.into() }
+    }
+}
+
+impl Run {
+    pub fn of(command: &mut Command, stdin: &str) -> Self {
+        let mut child = command.spawn().unwrap();
+        _ = child.stdin.take().unwrap().write_all(stdin.as_bytes());
+        let output = child.wait_with_output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        Self { code: output.status.code().unwrap_or(-1), out, err }
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "\n{}{}", self.out, self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(
+            self.out.contains(text) || self.err.contains(text),
+            "no {text:?} in\n{}{}",
+            self.out,
+            self.err
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn omits(self, text: &str) -> Self {
+        assert!(
+            !self.out.contains(text) && !self.err.contains(text),
+            "{text:?} in\n{}{}",
+            self.out,
+            self.err
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{}{}", self.out, self.err))
+    }
+}
+
+pub struct Report(pub Value);
+
+impl Report {
+    #[track_caller]
+    pub fn case(&self, name: &str) -> &Value {
+        let found =
+            self.0["cases"].as_array().into_iter().flatten().find(|case| case["name"] == name);
+        found.unwrap_or_else(|| panic!("no case {name} in {:#}", self.0))
+    }
+
+    /// The case has this verdict, and `text` in its message or its detail.
+    #[track_caller]
+    pub fn has(&self, name: &str, verdict: &str, text: &str) -> &Self {
+        let case = self.case(name);
+        let said =
+            ["message", "detail"].map(|key| case[key].as_str().unwrap_or_default()).join("\n");
+        assert!(
+            case["verdict"] == verdict && said.contains(text),
+            "wanted {verdict} {text:?}: {case:#}"
+        );
+        self
+    }
+}
+
+/// A command that is still going. Dropping it kills it.
+pub struct Running {
+    pub child: Child,
+    printed: Arc<Mutex<String>>,
+    readers: Vec<thread::JoinHandle<()>>,
+}
+
+impl Running {
+    /// Returns the rest of the line, and forgets what was printed up to there.
+    #[track_caller]
+    pub fn wait_for(&self, text: &str) -> String {
+        let seen = eventually(|| self.printed.lock().unwrap().contains(text));
+        let mut printed = self.printed.lock().unwrap();
+        assert!(seen, "no {text:?} in\n{printed}");
+        *printed = printed.split_once(text).unwrap().1.to_owned();
+        printed.lines().next().unwrap_or_default().to_owned()
+    }
+
+    pub fn signal(&self, signal: rustix::process::Signal) {
+        rustix::process::kill_process(rustix::process::Pid::from_child(&self.child), signal)
+            .unwrap();
+    }
+
+    #[track_caller]
+    pub fn finish(mut self) -> Run {
+        assert!(eventually(|| self.child.try_wait().unwrap().is_some()), "it did not end");
+        self.readers.drain(..).for_each(|reader| reader.join().unwrap());
+        let code = self.child.wait().unwrap().code().unwrap_or(-1);
+        Run { code, out: self.printed.lock().unwrap().clone(), err: String::new() }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+/// The deadline only ends a test that has failed; it measures nothing.
+pub fn eventually(mut condition: impl FnMut() -> bool) -> bool {
+    let deadline = Instant::now() + Duration::from_secs(90);
+    while !condition() {
+        if Instant::now() > deadline {
+            return false;
+        }
+        thread::sleep(Duration::from_millis(10));
+    }
+    true
+}
+
+pub fn is_alive(pid: &str) -> bool {
+    let stat = fs::read_to_string(format!("/proc/{}/stat", pid.trim()));
+    stat.is_ok_and(|stat| !stat.contains(") Z "))
+}

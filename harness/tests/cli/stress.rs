@@ -1,0 +1,114 @@
+//! Hunting: what is found, whose fault it is, and what is saved.
+
+use crate::sandbox::Sandbox;
+
+fn game_that_fails(fault: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.copy("crates/a-simple-game");
+    sandbox.settings("a-simple-game", "time-limit = '500ms'\nmemory-limit = '32MiB'");
+    let mark = "        let answer = if";
+    let planted = format!("if piles.len() >= 2 {{ {fault} }}\n{mark}");
+    sandbox.edit("crates/a-simple-game/src/lib.rs", mark, &planted);
+    sandbox
+}
+
+#[test]
+fn every_kind_of_failure_shrinks_to_two_piles() {
+    let sandbox = game_that_fails("FAULT");
+    let source = sandbox.read("crates/a-simple-game/src/lib.rs");
+    for (fault, verdict) in [
+        ("writeln!(writer, \"Maybe\")?; continue;", "WA"),
+        ("panic!()", "RE"),
+        ("std::process::abort()", "RE"),
+        ("fn dive() -> u64 { std::hint::black_box(dive()) + 1 } dive();", "RE"),
+        ("loop { std::hint::black_box(0); }", "TLE"),
+        ("loop { std::hint::black_box(vec![1u8; 1 << 20]).leak(); }", "MLE"),
+    ] {
+        sandbox.write("crates/a-simple-game/src/lib.rs", source.replace("FAULT", fault));
+        let hunt = sandbox.run(&["stress", "a-simple-game", "--seed", "7", "--time", "60s"]);
+        hunt.exits(1).says(&format!("{verdict} a-simple-game / stress-1")).says("seed: 7");
+        assert_eq!(
+            sandbox.list("cases/a-simple-game"),
+            ["problem.toml", "stress-1.in", "stress-1.out"]
+        );
+        assert_eq!(sandbox.read("cases/a-simple-game/stress-1.in"), "1\n2\n1 1\n1 1\n");
+        assert_eq!(sandbox.read("cases/a-simple-game/stress-1.out"), "Yes\n");
+    }
+    sandbox.run(&["test-all"]).exits(1);
+}
+
+#[test]
+fn a_seed_finds_the_same_case_with_any_number_of_jobs() {
+    let sandbox = game_that_fails("assert!(piles[0].stones != 13 || piles[1].max_take != 17);");
+    let found = ["1", "2", "5"].map(|jobs| {
+        let hunt = sandbox.run(&[
+            "stress",
+            "a-simple-game",
+            "--seed",
+            "3",
+            "--runs",
+            "999999",
+            "-j",
+            jobs,
+        ]);
+        hunt.exits(1).out.lines().next().unwrap().to_owned()
+    });
+    assert!(
+        found[0].starts_with("case ") && found.iter().all(|line| *line == found[0]),
+        "{found:?}"
+    );
+    assert_eq!(sandbox.read("cases/a-simple-game/stress-1.in"), "1\n2\n13 1\n1 17\n");
+}
+
+#[test]
+fn state_left_in_a_static_is_no_failure() {
+    let sandbox = game_that_fails(
+        "use std::sync::atomic::*; static SEEN: AtomicU32 = AtomicU32::new(0);
+        assert!(SEEN.fetch_add(1, Ordering::Relaxed) < 3);",
+    );
+    sandbox
+        .run(&["stress", "a-simple-game", "--seed", "1", "--runs", "300"])
+        .exits(0)
+        .says("300 cases");
+    assert_eq!(sandbox.list("cases/a-simple-game"), ["problem.toml"]);
+}
+
+#[test]
+fn the_scaffold_works_and_its_faults_are_named_as_its_own() {
+    let sandbox = Sandbox::new();
+    let (hunt, kit) =
+        (["stress", "sum", "--seed", "1", "--runs", "2000"], "crates/sum/kit/stress.rs");
+    sandbox.run(&["new", "sum"]).exits(0);
+    sandbox.run(&hunt).exits(2).says("add-stress");
+    sandbox.run(&["add-stress", "sum"]).exits(0);
+    sandbox.run(&hunt).exits(2).says("ERROR").says("brute force").says("not written yet");
+    sandbox.edit(kit, "generate, brute)", "generate)");
+    sandbox.run(&hunt).exits(0).says("only for crashes");
+
+    sandbox.run(&["stress", "sum", "--max", "--seed", "1"]).exits(0).says("within 2s");
+    assert_eq!(sandbox.read("cases/sum/max-1.in").split_whitespace().count(), 200_001);
+
+    sandbox.edit(
+        kit,
+        "writeln!(out, \"{n}\")?;",
+        "assert!(n < 8, \"too long\"); writeln!(out, \"{n}\")?;",
+    );
+    sandbox.run(&hunt).exits(2).says("generator").says("too long");
+}
+
+#[test]
+fn a_checker_can_stand_in_for_the_brute_force() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["new", "sum"]).exits(0);
+    sandbox.run(&["add-stress", "sum", "--no-brute"]).exits(0);
+    sandbox.run(&["add-checker", "sum"]).exits(0);
+    sandbox.write(
+        "crates/sum/kit/checker.rs",
+        "fn main() { kit::checker(|_, output, _| { kit::require!(output.read::<i64>()? < 1000, \"large\"); Ok(()) }) }",
+    );
+    sandbox
+        .run(&["stress", "sum", "--seed", "1", "--runs", "9999"])
+        .exits(1)
+        .says("checker: large");
+    assert_eq!(sandbox.read("cases/sum/stress-1.in"), "1\n1000\n");
+}
