@@ -1,0 +1,71 @@
+//! `cargo xtask bench`. It works in a copy of this repository, so that it times whole commands
+//! as users type them. Each ratio comes from two commands that take turns in one run.
+
+mod archive;
+mod cases;
+mod growth;
+mod lab;
+mod solutions;
+mod stress;
+mod timing;
+
+use anyhow::Result;
+use clap::{Parser, ValueEnum};
+use lab::Lab;
+use std::process::ExitCode;
+
+/// Measure Gavel beside its peers. Exits 1 if a target is missed.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask bench")]
+struct Args {
+    /// What to measure [default: all but growth]
+    parts: Vec<Part>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    /// 3,000 tiny cases, beside `oj` on PATH
+    Cases,
+    /// Reading integers, beside proconio
+    Scanner,
+    /// The puzzle solution, beside the round-by-round loop
+    Puzzle,
+    /// `stress`, beside a shell loop
+    Stress,
+    /// 300 problems, unchanged and after an edit, beside cargo alone
+    Archive,
+    /// Ten times the cases, the output and the problems; builds 1,000 crates
+    Growth,
+}
+
+pub fn main() -> ExitCode {
+    let parts = Args::parse_from(std::env::args_os().skip(1)).parts;
+    let wanted =
+        |part: &&Part| if parts.is_empty() { **part != Part::Growth } else { parts.contains(part) };
+    match measure(Part::value_variants().iter().filter(wanted).copied()) {
+        Ok(all_met) => ExitCode::from(u8::from(!all_met)),
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn measure(parts: impl Iterator<Item = Part>) -> Result<bool> {
+    let lab = Lab::new()?;
+    let first = timing::time(&mut lab.xtask("test-all"))?;
+    println!("fresh copy to the first green test-all: {first:.0} s");
+    let mut all_met = true;
+    for part in parts {
+        lab.clear_problems()?;
+        all_met &= match part {
+            Part::Cases => cases::beside_oj(&lab)?,
+            Part::Scanner => solutions::scanner(&lab)?,
+            Part::Puzzle => solutions::puzzle(&lab)?,
+            Part::Stress => stress::beside_shell(&lab)?,
+            Part::Archive => archive::beside_cargo(&lab)?,
+            Part::Growth => growth::tenfold(&lab)?,
+        };
+    }
+    Ok(all_met)
+}
