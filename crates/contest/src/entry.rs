@@ -24,24 +24,30 @@ impl Write for Output {
 
 impl Drop for Output {
     fn drop(&mut self) {
-        self.flush().unwrap_or_else(|error| fail(error));
+        self.flush().unwrap_or_else(|error| fail(&error));
     }
 }
 
 /// Runs `solve` on the standard streams, with a large stack.
-pub fn main<E: Display + 'static>(solve: fn(Input, Output) -> Result<(), E>) {
+pub fn main<E: Display>(solve: fn(Input, Output) -> Result<(), E>) {
     main_with_files(solve, None, None);
 }
 
 /// Like [`main`], for problems that name an input or output file.
-pub fn main_with_files<E: Display + 'static>(
+pub fn main_with_files<E: Display>(
     solve: fn(Input, Output) -> Result<(), E>,
-    input: Option<&'static str>,
-    output: Option<&'static str>,
+    input: Option<&str>,
+    output: Option<&str>,
 ) {
-    let run = move || {
+    let solve = |reader, writer| solve(reader, writer).unwrap_or_else(|error| fail(&error));
+    start(&solve, input, output);
+}
+
+/// Not generic, so that no edit compiles it again.
+fn start(solve: &(dyn Fn(Input, Output) + Sync), input: Option<&str>, output: Option<&str>) {
+    let run = || {
         let opened = |name: &str, file: io::Result<File>| {
-            Box::new(file.unwrap_or_else(|error| fail(format!("{name}: {error}"))))
+            Box::new(file.unwrap_or_else(|error| fail(&format!("{name}: {error}"))))
         };
         // Stdin stays unlocked, so that readers such as proconio can take it.
         let input: Box<dyn Read> = match input {
@@ -54,21 +60,21 @@ pub fn main_with_files<E: Display + 'static>(
         };
         let reader = BufReader::with_capacity(BUFFER_BYTES, input);
         let writer = Output(BufWriter::with_capacity(BUFFER_BYTES, output));
-        solve(reader, writer).unwrap_or_else(|error| fail(error));
+        solve(reader, writer);
     };
     // The local judge sizes the main stack itself.
     if env::var_os("CONTEST_STACK_READY").is_some() {
         return run();
     }
     let solver = thread::Builder::new().name("solve".into());
-    match solver.stack_size(STACK_BYTES).spawn(run) {
+    thread::scope(|scope| match solver.stack_size(STACK_BYTES).spawn_scoped(scope, run) {
         Ok(solver) => solver.join().unwrap_or_else(|_| process::exit(101)),
         // A judge that caps address space refuses the thread.
         Err(_) => run(),
-    }
+    });
 }
 
-fn fail(error: impl Display) -> ! {
+fn fail(error: &dyn Display) -> ! {
     eprintln!("error: {error}");
     process::exit(1)
 }

@@ -1,6 +1,5 @@
 //! The input reader and the `main` that solutions share. Std only.
 
-// This crate is copied into every submission, so it stays small and valid in edition 2021.
 mod entry;
 mod error;
 mod readable;

@@ -27,15 +27,7 @@ impl<R: BufRead> Scanner<R> {
 
     /// A scanner whose errors call the text `stream`.
     pub fn named(reader: R, stream: &'static str) -> Self {
-        Self {
-            reader,
-            stream,
-            line: 1,
-            mid_line: false,
-            held: None,
-            token: Vec::new(),
-            integer: None,
-        }
+        Self { reader, stream, line: 1, mid_line: false, held: None, token: vec![], integer: None }
     }
 
     #[inline]
@@ -134,19 +126,21 @@ impl<R: BufRead> Scanner<R> {
     pub(crate) fn buffered_integer<T: TryFrom<i64>>(&mut self) -> Option<T> {
         self.held.filter(|held| held.is_empty())?;
         let bytes = self.reader.fill_buf().ok()?;
-        let (mut at, mut lines, mut value) = (0, 0, 0i64);
+        let (mut at, mut lines) = (0, 0);
         while is_blank(*bytes.get(at)?) {
             lines += usize::from(bytes[at] == b'\n');
             at += 1;
         }
         let negative = bytes[at] == b'-';
         at += usize::from(negative);
+        let (mut value, len) = leading_digits(*bytes[at..].first_chunk()?)?;
         let start = at;
+        at += len;
         while let digit @ 0..=9 = bytes.get(at)?.wrapping_sub(b'0') {
             value = value.wrapping_mul(10).wrapping_add(digit.into());
             at += 1;
         }
-        if !(1..=18).contains(&(at - start)) || !is_blank(bytes[at]) || (negative & (value == 0)) {
+        if at - start > 18 || !is_blank(bytes[at]) || (negative & (value == 0)) {
             return None;
         }
         let value = if negative { -value } else { value };
@@ -220,6 +214,18 @@ impl<R: BufRead> Scanner<R> {
             _ => self.reader.consume(len),
         }
     }
+}
+
+/// The value and length of up to eight digits, summed in pairs, then fours.
+#[inline]
+fn leading_digits(bytes: [u8; 8]) -> Option<(i64, usize)> {
+    const ONES: u64 = u64::MAX / 255;
+    let word = u64::from_le_bytes(bytes) ^ (ONES * 0x30);
+    let len = ((word | word.wrapping_add(ONES * 6)) & (ONES * 0xF0)).trailing_zeros() / 8;
+    let word = word.checked_shl(64 - 8 * len)?;
+    let word = (word * 10 + (word >> 8)) & 0x00FF_00FF_00FF_00FF;
+    let word = (word * 100 + (word >> 16)) & 0xFFFF_0000_FFFF;
+    Some(((word as u32 * 10_000 + (word >> 32) as u32).into(), len as usize))
 }
 
 #[inline]
