@@ -28,7 +28,7 @@ use std::time::Duration;
 
 /// What an empty program needs, with some room.
 const MIN_TIME: Duration = Duration::from_millis(10);
-const MIN_MEMORY_BYTES: u64 = 8 * MIB;
+const MIN_MEMORY_BYTES: u64 = 4 * MIB;
 
 #[derive(Default)]
 pub struct Package {

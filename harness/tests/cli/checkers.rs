@@ -42,6 +42,8 @@ fn only_a_protocols_own_verdicts_count() {
         sandbox.write("cases/echo/check.sh", script);
         sandbox.judge("echo").has("a", verdict, said);
     }
+    sandbox.settings("echo", "checker = { command = ['./check.sh'] }");
+    sandbox.judge("echo").has("a", "ERROR", "Permission denied");
     for command in ["['./nowhere']", "['sh', 'nowhere.sh']"] {
         sandbox.settings("echo", &format!("checker = {{ command = {command} }}"));
         sandbox.run(&["test-all"]).exits(2).says("is missing").says("nowhere");

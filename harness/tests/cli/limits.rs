@@ -68,6 +68,15 @@ fn memory() {
 }
 
 #[test]
+fn a_small_memory_limit_holds_however_many_cases_there_are() {
+    let sandbox = unruly("memory-limit = '4MiB'", &[]);
+    (0..300).for_each(|number| sandbox.case("unruly", &number.to_string(), "calm", "ok"));
+    sandbox.run(&["test-all", "-j", "1"]).exits(0);
+    sandbox.settings("unruly", "");
+    assert!(sandbox.judge("unruly").case("299")["peak_kib"].as_u64().unwrap() < 10 << 10);
+}
+
+#[test]
 fn streams() {
     let sandbox = unruly("", &["flood", "chatter", "litter"]);
     sandbox.case("unruly", "unread", "calm ".repeat(2_000_000), "ok");

@@ -5,7 +5,8 @@
 //! to kill what it was running.
 
 use super::channel::{Channel, MAX_HANDLES, Reply, Request};
-use super::{Watch, procfs, spawn, wait_for};
+use super::spawn::Spawner;
+use super::{Watch, procfs, wait_for};
 use crate::os::{Exit, Launch, Limits, Status, Stop, Usage};
 use rustix::process::{Pid, PidfdFlags, Resource, Signal, WaitOptions};
 use std::fs::File;
@@ -46,19 +47,25 @@ fn serve() -> io::Result<()> {
     let mut channel = Channel::new(io::stdin().as_fd().try_clone_to_owned()?);
     // Keeps received handles clear of the numbers that they are moved to in the child.
     let _low_numbers = [(); MAX_HANDLES].map(|()| File::open("/dev/null"));
+    let mut spawner = Spawner::new()?;
     loop {
         // A stop that crossed with the last reply is ignored.
         if let (Request::Start(launch), handles) = channel.receive()? {
-            let reply: Reply =
-                run(&launch, handles, &mut channel).map_err(|error| error.to_string());
+            let reply: Reply = run(&mut spawner, &launch, handles, &mut channel)
+                .map_err(|error| error.to_string());
             channel.send(&reply, &[])?;
         }
     }
 }
 
-fn run(launch: &Launch, handles: Vec<OwnedFd>, channel: &mut Channel) -> io::Result<Exit> {
+fn run(
+    spawner: &mut Spawner,
+    launch: &Launch,
+    handles: Vec<OwnedFd>,
+    channel: &mut Channel,
+) -> io::Result<Exit> {
     let started = Instant::now();
-    let pid = spawn::spawn(launch, &handles)?;
+    let pid = spawner.spawn(launch, &handles)?;
     drop(handles);
     let stopped = supervise(pid, &launch.limits, channel);
     let wall = started.elapsed();

@@ -1,7 +1,11 @@
-//! Starts a process with the speed of `vfork`. `std::process::Command` cannot set limits or
-//! the parent-death signal without a full `fork`, which makes a tiny case a fifth slower.
+//! Starts a process under limits.
+//!
+//! A child's peak memory starts at what it held before `exec`. After `fork` that is next to
+//! nothing. After `vfork` it is the whole launcher, several MiB, but a tiny case ends a fifth
+//! sooner. So `vfork` takes over once there are enough processes for that to be felt.
 
 use crate::os::Launch;
+use crate::workspace::units::MIB;
 use libc::{c_char, c_int, c_void};
 use rustix::process::{Pid, Resource, WaitOptions};
 use std::ffi::{CString, OsString};
@@ -9,6 +13,20 @@ use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
+use std::sync::atomic::{AtomicI32, Ordering};
+
+const FORKED_STARTS: u64 = 100;
+const MAX_FLOOR_BYTES: u64 = 9 * MIB;
+/// Below this, the launcher's size could decide a verdict.
+const MIN_VFORK_MEMORY_BYTES: u64 = 32 * MIB;
+
+pub struct Spawner {
+    starts: u64,
+    /// The launcher was measured, and is below [`MAX_FLOOR_BYTES`].
+    small: bool,
+    /// Written by a child that cannot start its program, in a page that survives `fork`.
+    errno: &'static AtomicI32,
+}
 
 /// Everything the child needs, prepared so that it does not allocate.
 struct Plan<'a> {
@@ -16,50 +34,78 @@ struct Plan<'a> {
     dir: CString,
     handles: &'a [OwnedFd],
     limits: [(Resource, rustix::process::Rlimit); 3],
-    /// Written by the child if it cannot start the program.
-    errno: c_int,
+    errno: &'a AtomicI32,
 }
 
-/// The caller must have no other thread and no signal handler of its own.
-pub fn spawn(launch: &Launch, handles: &[OwnedFd]) -> io::Result<Pid> {
-    let c_string = |text: &OsString| CString::new(text.as_bytes());
-    let command = launch.command.iter().map(c_string).collect::<Result<Vec<_>, _>>()?;
-    let limit = |resource: Resource, wanted: Option<u64>| {
-        let mut limit = rustix::process::getrlimit(resource);
-        if let Some(wanted) = wanted {
-            limit.current = Some(wanted.min(limit.maximum.unwrap_or(u64::MAX)));
-        }
-        (resource, limit)
-    };
-    let mut plan = Plan {
-        arguments: command.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect(),
-        dir: c_string(&launch.dir)?,
-        handles,
-        limits: [
-            limit(Resource::Core, Some(0)),
-            limit(Resource::Stack, Some(launch.limits.stack_bytes)),
-            limit(Resource::Fsize, launch.limits.file_bytes),
-        ],
-        errno: 0,
-    };
-    let mut stack = [MaybeUninit::<u128>::uninit(); 2048];
-    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-    // SAFETY: CLONE_VFORK suspends us until the child has called exec or exited, so it has
-    // `stack` and `plan` to itself, and both outlive its use of them.
-    let raw = unsafe {
-        libc::clone(
-            become_program,
-            stack.as_mut_ptr_range().end.cast(),
-            flags,
-            (&raw mut plan).cast(),
-        )
-    };
-    let pid = Pid::from_raw(raw.max(0)).ok_or_else(io::Error::last_os_error)?;
-    if plan.errno != 0 {
-        rustix::process::waitpid(Some(pid), WaitOptions::empty())?;
-        return Err(io::Error::from_raw_os_error(plan.errno));
+impl Spawner {
+    pub fn new() -> io::Result<Self> {
+        let (access, sharing) =
+            (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_SHARED | libc::MAP_ANONYMOUS);
+        // SAFETY: the kernel picks a free page and zeroes it, and nothing ever unmaps it.
+        let errno = unsafe {
+            let page =
+                libc::mmap(std::ptr::null_mut(), size_of::<AtomicI32>(), access, sharing, -1, 0);
+            if page == libc::MAP_FAILED {
+                return Err(io::Error::last_os_error());
+            }
+            AtomicI32::from_ptr(page.cast())
+        };
+        Ok(Self { starts: 0, small: false, errno })
     }
-    Ok(pid)
+
+    fn may_vfork(&mut self) -> bool {
+        self.starts += 1;
+        if self.starts == FORKED_STARTS {
+            let own = super::procfs::sample(rustix::process::getpid());
+            self.small = own.is_ok_and(|own| own.resident_bytes < MAX_FLOOR_BYTES);
+        }
+        self.small
+    }
+
+    /// The caller must have no other thread and no signal handler of its own.
+    pub fn spawn(&mut self, launch: &Launch, handles: &[OwnedFd]) -> io::Result<Pid> {
+        let c_string = |text: &OsString| CString::new(text.as_bytes());
+        let command = launch.command.iter().map(c_string).collect::<Result<Vec<_>, _>>()?;
+        let limit = |resource: Resource, wanted: Option<u64>| {
+            let mut limit = rustix::process::getrlimit(resource);
+            if let Some(wanted) = wanted {
+                limit.current = Some(wanted.min(limit.maximum.unwrap_or(u64::MAX)));
+            }
+            (resource, limit)
+        };
+        let mut plan = Plan {
+            arguments: command.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect(),
+            dir: c_string(&launch.dir)?,
+            handles,
+            limits: [
+                limit(Resource::Core, Some(0)),
+                limit(Resource::Stack, Some(launch.limits.stack_bytes)),
+                limit(Resource::Fsize, launch.limits.file_bytes),
+            ],
+            errno: self.errno,
+        };
+        let mut stack = [MaybeUninit::<u128>::uninit(); 2048];
+        let shares_memory =
+            self.may_vfork() && launch.limits.memory_bytes >= MIN_VFORK_MEMORY_BYTES;
+        let flags =
+            libc::CLONE_VFORK | libc::SIGCHLD | if shares_memory { libc::CLONE_VM } else { 0 };
+        // SAFETY: CLONE_VFORK suspends us until the child has called exec or exited, so it has
+        // `stack` and `plan` to itself, and both outlive its use of them.
+        let raw = unsafe {
+            libc::clone(
+                become_program,
+                stack.as_mut_ptr_range().end.cast(),
+                flags,
+                (&raw mut plan).cast(),
+            )
+        };
+        let pid = Pid::from_raw(raw.max(0)).ok_or_else(io::Error::last_os_error)?;
+        if let errno @ 1.. = self.errno.swap(0, Ordering::SeqCst) {
+            rustix::process::waitpid(Some(pid), WaitOptions::empty())?;
+            return Err(io::Error::from_raw_os_error(errno));
+        }
+        Ok(pid)
+    }
 }
 
 extern "C" fn become_program(plan: *mut c_void) -> c_int {
@@ -80,7 +126,7 @@ extern "C" fn become_program(plan: *mut c_void) -> c_int {
         if ready {
             libc::execv(plan.arguments[0], plan.arguments.as_ptr());
         }
-        plan.errno = *libc::__errno_location();
+        plan.errno.store(*libc::__errno_location(), Ordering::SeqCst);
         libc::_exit(127)
     }
 }
