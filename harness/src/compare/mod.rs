@@ -1,13 +1,15 @@
 //! Decides whether an output matches an answer, in one pass and without copying either.
 
 pub mod split;
+#[cfg(test)]
+mod tests;
 mod tolerance;
 
 pub use tolerance::Tolerance;
 
 use crate::text::BOM;
 use serde::Deserialize;
-use split::{lines, tokens, trim_end};
+use split::{lines, token_start, tokens, trim_end};
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -54,6 +56,18 @@ impl Rules {
         if expected == actual {
             return None;
         }
+        // Splitting starts at the last line or token that may still differ.
+        let shared = &expected[..shared_prefix(expected, actual)];
+        let skipped = match self.mode {
+            Mode::Exact => shared.len(),
+            Mode::Lines => memchr::memrchr(b'\n', shared).map_or(0, |end| end + 1),
+            Mode::Tokens => token_start(shared, shared.len()),
+        };
+        let at = self.first_difference(&expected[skipped..], &actual[skipped..])?;
+        Some(Mismatch { expected: skipped + at.expected, actual: skipped + at.actual })
+    }
+
+    fn first_difference(&self, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
         let ends = Mismatch { expected: expected.len(), actual: actual.len() };
         match self.mode {
             Mode::Exact => {
@@ -80,9 +94,19 @@ impl Rules {
             return None;
         }
         let same = |(a, b): &(&u8, &u8)| a == b || (self.ignore_case && a.eq_ignore_ascii_case(b));
-        let shared = expected.iter().zip(actual).take_while(same).count();
+        let equal = shared_prefix(expected, actual);
+        let shared =
+            equal + expected[equal..].iter().zip(&actual[equal..]).take_while(same).count();
         (shared < expected.len().max(actual.len())).then_some(shared)
     }
+}
+
+/// How many bytes both texts begin with. Whole blocks compare far faster than single bytes.
+fn shared_prefix(left: &[u8], right: &[u8]) -> usize {
+    [4096, 1].into_iter().fold(0, |shared, size| {
+        let blocks = left[shared..].chunks_exact(size).zip(right[shared..].chunks_exact(size));
+        shared + size * blocks.take_while(|(left, right)| left == right).count()
+    })
 }
 
 fn first_unequal<'a, Pieces: Iterator<Item = (usize, &'a [u8])>>(

@@ -1,5 +1,6 @@
 //! Lines and tokens of a text, each with its byte offset.
 
+use memchr::{memchr_iter, memchr2, memrchr2};
 use std::iter::from_fn;
 
 pub fn is_blank(byte: u8) -> bool {
@@ -24,7 +25,7 @@ pub fn lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
     let mut at = 0;
     from_fn(move || {
         let start = at;
-        at = skip(text, at, |byte| !is_line_end(byte));
+        at = memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |len| at + len);
         at += match text[at..] {
             [] => 0,
             [b'\r', b'\n', ..] => 2,
@@ -32,6 +33,32 @@ pub fn lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
         };
         (at > start).then(|| (start, &text[start..at]))
     })
+}
+
+/// How many [`lines`] there are, without visiting each.
+pub fn line_count(text: &[u8]) -> usize {
+    let lone_returns = memchr_iter(b'\r', text).filter(|at| text.get(at + 1) != Some(&b'\n'));
+    let unended = text.last().is_some_and(|&last| !is_line_end(last));
+    memchr_iter(b'\n', text).count() + lone_returns.count() + usize::from(unended)
+}
+
+/// The line, from one, that holds the byte at `at`; past the end, the last.
+pub fn line_number(text: &[u8], at: usize) -> usize {
+    line_count(&text[..text.len().min(at + 1)]).max(1)
+}
+
+/// Where the line that [`line_number`] names begins.
+pub fn line_start(text: &[u8], at: usize) -> usize {
+    let before = match &text[..text.len().min(at + 1)] {
+        [before @ .., b'\r', b'\n'] | [before @ .., _] => before,
+        [] => &[],
+    };
+    memrchr2(b'\n', b'\r', before).map_or(0, |end| end + 1)
+}
+
+/// Where the token that includes or ends at `at` begins.
+pub fn token_start(text: &[u8], at: usize) -> usize {
+    text[..at].iter().rposition(|&byte| is_blank(byte)).map_or(0, |blank| blank + 1)
 }
 
 pub fn tokens(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {

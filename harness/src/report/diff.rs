@@ -1,8 +1,7 @@
 //! The diff of a wrong answer. Only a window around the first difference is ever aligned, so
 //! the cost is linear however large the texts are.
 
-use super::headline::line_number;
-use crate::compare::split::{is_blank, lines, trim_end};
+use crate::compare::split::{is_blank, line_count, line_number, line_start, lines, trim_end};
 use crate::compare::{Mismatch, Mode, Rules};
 use crate::judge::Section;
 use crate::text;
@@ -44,14 +43,15 @@ struct Row<'a> {
 
 impl<'a> Window<'a> {
     fn new(text: &'a [u8], at: usize, context: usize) -> Self {
-        let (focus, all) = (line_number(text, at), lines(text).zip(1..));
-        let lines_here =
-            all.skip(focus - 1 - context).take(WINDOW_LINES).map(|((start, bytes), number)| Line {
-                number,
-                bytes,
-                difference: (number == focus).then(|| at - start),
-            });
-        Self { lines: lines_here.collect(), total_lines: lines(text).count() }
+        let focus = line_number(text, at);
+        let first = (0..context).fold(line_start(text, at), |start, _| line_start(text, start - 1));
+        let shown = lines(&text[first..]).zip(focus - context..).take(WINDOW_LINES);
+        let lines = shown.map(|((start, bytes), number)| Line {
+            number,
+            bytes,
+            difference: (number == focus).then(|| at - first - start),
+        });
+        Self { lines: lines.collect(), total_lines: line_count(text) }
     }
 }
 

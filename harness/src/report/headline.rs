@@ -1,6 +1,6 @@
 //! Says in one line how an output differs from its answer.
 
-use crate::compare::split::{is_blank, lines, tokens};
+use crate::compare::split::{is_blank, line_number, token_start, tokens};
 use crate::compare::{Mismatch, Mode, Rules, Tolerance};
 use crate::text;
 
@@ -46,7 +46,7 @@ fn describe_token(
     } else if at.expected == expected.len() && at.actual == got.0 {
         wanted = (expected.len(), &[]);
     }
-    let (line, number) = (line_number(actual, at.actual), tokens(&actual[..got.0]).count() + 1);
+    let line = line_number(actual, at.actual);
     // Long tokens are quoted from just before their difference.
     let quote = |(start, token): (usize, &[u8]), at: usize| {
         let skipped = if token.len() > TOKEN_BYTES {
@@ -80,6 +80,7 @@ fn describe_token(
             counts()
         ),
         _ if rules.mode == Mode::Tokens => {
+            let number = tokens(&actual[..got.0]).count() + 1;
             format!("line {line}, token {number}: expected {wanted_text}, got {got_text}")
         }
         _ => format!("line {line}: expected {wanted_text}, got {got_text}"),
@@ -104,12 +105,7 @@ fn describe_token(
 
 /// The token that includes or ends at `at`, with its offset. It is empty past the last one.
 fn token_at(text: &[u8], at: usize) -> (usize, &[u8]) {
-    let start = text[..at].iter().rposition(|&byte| is_blank(byte)).map_or(0, |blank| blank + 1);
+    let start = token_start(text, at);
     let len = text[start..].iter().take_while(|&&byte| !is_blank(byte)).count();
     (start, &text[start..start + len])
-}
-
-/// The line, from one, that holds the byte at `at`.
-pub fn line_number(text: &[u8], at: usize) -> usize {
-    lines(text).take_while(|(start, _)| *start <= at).count().max(1)
 }
