@@ -22,7 +22,7 @@ pub fn solve(reader: impl BufRead, mut writer: impl Write) -> contest::Result<()
         let rows: u64 = input.read_in(2..=1000)?;
         let columns: u64 = input.read_in(2..=1000)?;
         let step: u64 = input.read_in(1..=rows * columns - 2)?;
-        let solvable = inversions(rows * columns - 1, step) % 2 == 0;
+        let solvable = inversions(rows * columns - 1, step).is_multiple_of(2);
         writeln!(writer, "{}", if solvable { "YES" } else { "NO" })?;
     }
     input.finish()

@@ -11,7 +11,7 @@ fn agrees_with_sliding_on_every_board_of_up_to_nine_cells() {
         let sortable = brute::sortable_boards(rows, columns);
         let tiles = rows * columns - 1;
         for step in 1..tiles {
-            let even = puzzle::inversions(tiles as u64, step as u64) % 2 == 0;
+            let even = puzzle::inversions(tiles as u64, step as u64).is_multiple_of(2);
             assert_eq!(
                 even,
                 sortable.contains(&brute::deal(tiles, step)),
