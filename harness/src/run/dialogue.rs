@@ -171,12 +171,15 @@ pub fn converse(
             player.inbox.extend(bytes);
         })?;
         let rejected = jury.exit.is_some_and(|exit| exit.status != accepted);
+        let flooded = player.printed_bytes > output_limit;
         if let Some(process) = &player.process
             && !stop_sent
-            && (rejected || player.printed_bytes > output_limit)
+            && (rejected || flooded)
         {
             stop_sent = true;
             process.stop();
+        }
+        if flooded {
             player.stdout.close();
         }
         let exited_well = player.exit.map(|exit| exit.status == Status::Code(0));
@@ -184,7 +187,9 @@ pub fn converse(
             solution_failed_first = failed_at.get_or_insert_with(Instant::now).elapsed() > GRACE;
         }
         jury.deliver(exited_well == Some(true) || solution_failed_first);
-        player.deliver(!jury.stdout.is_open());
+        // A rejected solution never sees its input end, or it would complain of that on stderr.
+        let hung_up = !jury.stdout.is_open() && last_word.elapsed() > GRACE;
+        player.deliver(!rejected && (jury.exit.is_some() || hung_up));
     }
     let (solution, interactor) = (player.finish(output_limit)?, jury.finish(u64::MAX)?);
     Ok(Dialogue { solution, interactor, solution_failed_first, transcript })

@@ -42,6 +42,24 @@ fn the_first_failure_decides() {
 }
 
 #[test]
+fn a_rejected_solution_is_stopped_before_its_input_ends() {
+    let sandbox = guesser(101..=101);
+    sandbox.run(&["add-interactor", "guess"]).exits(0);
+    (0..50).for_each(|copy| sandbox.write(&format!("cases/guess/copy-{copy}.in"), "101 37"));
+    sandbox.run(&["test", "guess", "--format", "json"]).exits(1).omits("the end of input");
+}
+
+#[test]
+fn a_solution_may_read_until_the_interactor_hangs_up() {
+    let sandbox = Sandbox::new();
+    sandbox.problem("count", "writeln!(writer, \"{}\", reader.lines().count())?;");
+    sandbox.write("cases/count/a.in", "");
+    let play = "seq 3; exec >&-; read count; test $count = 3";
+    sandbox.settings("count", &format!("interactor = {{ command = ['sh', '-c', '{play}'] }}"));
+    sandbox.judge("count").has("a", "AC", "");
+}
+
+#[test]
 fn external_interactors_follow_their_protocol() {
     let sandbox = guesser(100..=100);
     let play = "echo 1; read guess; echo 0";
