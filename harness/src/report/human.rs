@@ -3,7 +3,7 @@
 use crate::judge::{CaseReport, ProblemReport, Section, Verdict};
 use crate::text::{self, count, escape, shell_word};
 use crate::ui::{self, BOLD, DIM, GREEN, RED, YELLOW, paint};
-use crate::workspace::units::{about_size, about_time};
+use crate::workspace::units::{about_memory, about_time};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -93,7 +93,7 @@ impl Layout {
             .collect();
         let slowest = about_time(cases.iter().map(|case| case.usage.cpu).max().unwrap_or_default());
         let peak =
-            about_size(cases.iter().map(|case| case.usage.peak_bytes).max().unwrap_or_default());
+            about_memory(cases.iter().map(|case| case.usage.peak_bytes).max().unwrap_or_default());
         let total = count(cases.len() + report.skipped, "case");
         let line = format!(
             "{} {name:width$} {total:>9}  {slowest:>7}  {peak:>9}  {}",
@@ -177,7 +177,7 @@ fn is_flagged(case: &CaseReport) -> bool {
 }
 
 pub fn case_line(case: &CaseReport, width: usize) -> String {
-    let (cpu, peak) = (about_time(case.usage.cpu), about_size(case.usage.peak_bytes));
+    let (cpu, peak) = (about_time(case.usage.cpu), about_memory(case.usage.peak_bytes));
     let mut line =
         format!("{} {:width$}  {cpu:>7}  {peak:>9}", label(case.verdict), escape(&case.name));
     let first_line = case.message.as_deref().and_then(|message| message.lines().next());
@@ -193,7 +193,7 @@ pub fn case_line(case: &CaseReport, width: usize) -> String {
 }
 
 fn figures(case: &CaseReport) -> String {
-    paint(DIM, format!("({}, {})", about_time(case.usage.cpu), about_size(case.usage.peak_bytes)))
+    paint(DIM, format!("({}, {})", about_time(case.usage.cpu), about_memory(case.usage.peak_bytes)))
 }
 
 fn message_lines(message: &str) -> Vec<String> {

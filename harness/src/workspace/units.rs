@@ -76,6 +76,11 @@ pub fn about_time(time: Duration) -> String {
     }
 }
 
+/// Measured memory, always in one unit so that a column of it compares at a glance.
+pub fn about_memory(bytes: u64) -> String {
+    format!("{:.1} MiB", bytes as f64 / MIB as f64)
+}
+
 /// A measured size.
 pub fn about_size(bytes: u64) -> String {
     match UNITS[..3].iter().find(|unit| bytes >= unit.1) {
