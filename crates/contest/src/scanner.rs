@@ -121,31 +121,29 @@ impl<R: BufRead> Scanner<R> {
         })
     }
 
-    /// The fast path: a short integer that lies whole in the buffer.
+    /// The fast path: up to 18 digits, in a window whose fixed size spares all bounds checks.
     #[inline]
     pub(crate) fn buffered_integer<T: TryFrom<i64>>(&mut self) -> Option<T> {
         self.held.filter(|held| held.is_empty())?;
-        let bytes = self.reader.fill_buf().ok()?;
+        let bytes: &[u8; 32] = self.reader.fill_buf().ok()?.first_chunk()?;
         let (mut at, mut lines) = (0, 0);
-        while is_blank(*bytes.get(at)?) {
+        while at < 3 && is_blank(bytes[at]) {
             lines += usize::from(bytes[at] == b'\n');
             at += 1;
         }
-        let negative = bytes[at] == b'-';
-        at += usize::from(negative);
-        let (mut value, len) = leading_digits(*bytes[at..].first_chunk()?)?;
-        let start = at;
-        at += len;
-        while let digit @ 0..=9 = bytes.get(at)?.wrapping_sub(b'0') {
-            value = value.wrapping_mul(10).wrapping_add(digit.into());
-            at += 1;
+        let sign = i64::from(bytes[at] == b'-');
+        let digits: &[u8; 19] = bytes[at + sign as usize..].first_chunk()?;
+        let (mut value, mut len) = leading_digits(*digits.first_chunk()?)?;
+        while len < 18 && digits[len].is_ascii_digit() {
+            value = value * 10 + i64::from(digits[len] & 15);
+            len += 1;
         }
-        if at - start > 18 || !is_blank(bytes[at]) || (negative & (value == 0)) {
+        if !is_blank(digits[len]) || value < sign {
             return None;
         }
-        let value = if negative { -value } else { value };
+        let value = if sign == 1 { -value } else { value };
         let fitted = T::try_from(value).ok()?;
-        self.reader.consume(at);
+        self.reader.consume(at + sign as usize + len);
         self.line += lines;
         (self.mid_line, self.integer) = (true, Some(value));
         Some(fitted)
@@ -223,9 +221,9 @@ fn leading_digits(bytes: [u8; 8]) -> Option<(i64, usize)> {
     let word = u64::from_le_bytes(bytes) ^ (ONES * 0x30);
     let len = ((word | word.wrapping_add(ONES * 6)) & (ONES * 0xF0)).trailing_zeros() / 8;
     let word = word.checked_shl(64 - 8 * len)?;
-    let word = (word * 10 + (word >> 8)) & 0x00FF_00FF_00FF_00FF;
-    let word = (word * 100 + (word >> 16)) & 0xFFFF_0000_FFFF;
-    Some(((word as u32 * 10_000 + (word >> 32) as u32).into(), len as usize))
+    let word = (word.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
+    let word = (word.wrapping_mul(100 << 16 | 1) >> 16) & 0xFFFF_0000_FFFF;
+    Some(((word.wrapping_mul(10_000 << 32 | 1) >> 32) as i64, len as usize))
 }
 
 #[inline]

@@ -37,11 +37,16 @@ fn integers_agree_with_the_standard_parser() {
             tokens.extend([near.to_string(), (-near).to_string()]);
         }
     }
+    let gaps = [" ", "\n", "\r\n", " \r\n", "\n\n\n\t"];
     macro_rules! agree {
-        ($($type:ty)*) => {$(for token in &tokens {
-            scan(format!("0 {token} 1 2 3 4 5 6 7 8 9\n"), |input| {
+        ($($type:ty)*) => {$(for (token, gap) in tokens.iter().zip(gaps.iter().cycle()) {
+            let line = gap.matches('\n').count() + 1;
+            let next = format!("input line {line}: expected i32 in 0..1, found \"7\"");
+            // The long tail puts the token in reach of the fast path.
+            scan(format!("0{gap}{token} 7{:40}", ""), |input| {
                 input.read::<u8>().unwrap();
                 assert_eq!(input.read::<$type>().ok(), token.parse().ok(), "{token}");
+                assert_eq!(message(input.read_in(0..1)), next);
             });
         })*};
     }
