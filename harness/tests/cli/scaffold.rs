@@ -80,3 +80,17 @@ fn some_commands_need_no_workspace() {
     outside(&["completions", "bash"]).exits(0).says("test-all");
     outside(&["test-all"]).exits(2).says("is not in a Gavel workspace");
 }
+
+#[test]
+fn what_a_judge_only_warns_of_is_no_compile_error() {
+    let sandbox = Sandbox::new();
+    sandbox.problem("hasty", "");
+    let source = "unsafe fn first(all: &[u8]) -> u8 { *all.get_unchecked(0) }
+        pub fn solve(r: impl std::io::BufRead, mut w: impl std::io::Write) -> std::io::Result<()> {
+            writeln!(w, \"{}\", unsafe { first(&[7]) });
+            Ok(())
+        }";
+    sandbox.write("crates/hasty/src/lib.rs", source);
+    sandbox.case("hasty", "a", "", "7");
+    sandbox.judge("hasty").has("a", "AC", "");
+}
