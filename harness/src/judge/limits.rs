@@ -14,6 +14,7 @@ const MAX_STACK_BYTES: u64 = 512 * MIB;
 const MEMORY_SLACK_BYTES: u64 = 8 * MIB;
 const HELPER_MEMORY_BYTES: u64 = 2048 * MIB;
 const FLAGGED_SHARE: f64 = 0.8;
+const IDLE_RATIO: u32 = 20;
 
 pub fn solution_limits(config: &Config) -> Limits {
     let time = config.time_limit.0;
@@ -96,8 +97,12 @@ pub fn close_call(usage: Usage, config: &Config) -> Option<String> {
     let time = usage.cpu.as_secs_f64() / config.time_limit.0.as_secs_f64();
     let memory = usage.peak_bytes as f64 / config.memory_limit.0 as f64;
     let shares = [(time, "time"), (memory, "memory")].into_iter().filter(|it| it.0 > FLAGGED_SHARE);
-    let shares: Vec<String> = shares
+    let mut shares: Vec<String> = shares
         .map(|(share, limit)| format!("{:.0}% of the {limit} limit", share * 100.0))
         .collect();
+    // Load stretches the wall clock too, but seldom this far beyond the CPU time.
+    if usage.wall > config.time_limit.0.max(usage.cpu * IDLE_RATIO) {
+        shares.push(format!("{} of wall clock, which some judges count", about_time(usage.wall)));
+    }
     (!shares.is_empty()).then(|| format!("close call: used {}", shares.join(" and ")))
 }

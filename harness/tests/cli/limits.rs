@@ -9,6 +9,7 @@ const UNRULY: &str = r#"
     match word.as_str() {
         "spin" => loop { black_box(0); },
         "sleep" => std::thread::sleep(std::time::Duration::MAX),
+        "nap" => std::thread::sleep(std::time::Duration::from_millis(700)),
         "block" => loop { std::thread::park() },
         "hoard" => loop { black_box(vec![1u8; 1 << 20]).leak(); },
         "grow" => { let mut all = Vec::new(); loop { all.push(black_box(1u64)); } }
@@ -41,8 +42,9 @@ fn unruly(settings: &str, cases: &[&str]) -> Sandbox {
 
 #[test]
 fn time() {
-    let report =
-        unruly("time-limit = '200ms'", &["spin", "sleep", "block", "calm"]).judge("unruly");
+    let sandbox = unruly("time-limit = '200ms'", &["spin", "sleep", "block", "calm", "nap"]);
+    sandbox.run(&["test", "unruly", "--case", "nap"]).exits(0).says("of wall clock");
+    let report = sandbox.judge("unruly");
     report.has("spin", "TLE", "CPU time; the limit is 200ms").has("calm", "AC", "");
     report.has("sleep", "TLE", "idle").has("block", "TLE", "idle");
 }
