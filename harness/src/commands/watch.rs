@@ -52,13 +52,14 @@ pub fn watch(args: &Test) -> Result<u8> {
                 let mut prompted = events.recv_timeout(PATIENCE).is_ok();
                 if running.take_if(|run| run.is_finished()).is_some() {
                     // The build may have named files elsewhere, such as an included table.
+                    let learned = others(&workspace, args);
                     for (path, digest) in snapshot(&workspace, &problems, args) {
                         let dir = workspace.root.join(files::parent(&path));
                         let covered = path.starts_with("crates") || path.starts_with("cases");
                         if !covered && watched.insert(dir.clone()) {
                             _ = watcher.watch(&dir, RecursiveMode::NonRecursive);
                         }
-                        if others(&workspace, args).contains(&path) {
+                        if learned.contains(&path) {
                             judged.entry(path).or_insert(digest);
                         }
                     }
@@ -68,9 +69,8 @@ pub fn watch(args: &Test) -> Result<u8> {
                     let first = Instant::now();
                     while events.recv_timeout(QUIET).is_ok() && first.elapsed() < MAX_SETTLING {}
                     let now = snapshot(&workspace, &problems, args);
-                    let learning = |path: &PathBuf| {
-                        running.is_some() && others(&workspace, args).contains(path)
-                    };
+                    let learned = others(&workspace, args);
+                    let learning = |path: &PathBuf| running.is_some() && learned.contains(path);
                     let changed = judged.iter().any(|(path, digest)| now.get(path) != Some(digest))
                         || now.keys().any(|path| !judged.contains_key(path) && !learning(path));
                     if changed {
