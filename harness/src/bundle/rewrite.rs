@@ -191,11 +191,8 @@ impl<'a> Rewriter<'a> {
             edits.remove(place(attribute));
             self.root_items.insert(format!("#[macro_use]\nextern crate {real_name} as _;"));
         }
-        let at_root = |module: &&super::outline::Module| {
-            module.parent.is_none() && self.names[module.unit].is_none()
-        };
-        let mut declared =
-            self.program.modules.iter().filter(at_root).flat_map(|it| &it.extern_crates);
+        let roots = (0..self.program.modules.len()).filter(|&id| self.is_bundle_root(id));
+        let mut declared = roots.flat_map(|id| &self.program.modules[id].extern_crates);
         if name == "alloc" && !declared.any(|it| it.ident == "alloc") {
             self.root_items.insert("extern crate alloc;".into());
         }

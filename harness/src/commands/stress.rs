@@ -207,7 +207,7 @@ impl Run<'_> {
     }
 
     fn kept_outputs(&self) -> std::path::PathBuf {
-        self.workspace.state.join("outputs").join(self.name)
+        self.workspace.kept_outputs(self.name)
     }
 
     /// Names the case and stores it, unless the problem has it already. Returns what to say.

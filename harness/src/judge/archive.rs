@@ -199,7 +199,7 @@ impl<'a> Session<'a> {
         all: bool,
     ) -> Result<Vec<CaseReport>> {
         let path = self.workspace.state.join("passes").join(self.options.profile.name()).join(name);
-        let kept_outputs = self.workspace.state.join("outputs").join(name);
+        let kept_outputs = self.workspace.kept_outputs(name);
         _ = fs::remove_dir_all(&kept_outputs);
         let digest = self.options.use_cache.then(|| cache::judge_digest(judge)).transpose()?;
         let mut passes = if digest.is_some() { cache::load(&path) } else { cache::Passes::new() };

@@ -92,6 +92,11 @@ impl Workspace {
         self.start_dir.join(path)
     }
 
+    /// Where a problem's outputs that were too long to show are kept.
+    pub fn kept_outputs(&self, problem: &str) -> PathBuf {
+        self.state.join("outputs").join(problem)
+    }
+
     pub fn problems(&self) -> Result<Vec<Problem>> {
         let mut names = Vec::from_iter(&folders("crates")? | &folders("cases")?);
         names.sort_by(|left, right| text::natural_order(left, right));
