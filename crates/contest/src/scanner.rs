@@ -1,4 +1,5 @@
 use crate::{Error, Readable, Result, ScanError};
+use std::convert::{TryFrom, TryInto};
 use std::fmt::Debug;
 use std::io::BufRead;
 use std::ops::RangeBounds;
@@ -125,15 +126,15 @@ impl<R: BufRead> Scanner<R> {
     #[inline]
     pub(crate) fn buffered_integer<T: TryFrom<i64>>(&mut self) -> Option<T> {
         self.held.filter(|held| held.is_empty())?;
-        let bytes: &[u8; 32] = self.reader.fill_buf().ok()?.first_chunk()?;
+        let bytes: &[u8; 32] = self.reader.fill_buf().ok()?.get(..32)?.try_into().ok()?;
         let (mut at, mut lines) = (0, 0);
         while at < 3 && is_blank(bytes[at]) {
             lines += usize::from(bytes[at] == b'\n');
             at += 1;
         }
         let sign = i64::from(bytes[at] == b'-');
-        let digits: &[u8; 19] = bytes[at + sign as usize..].first_chunk()?;
-        let (mut value, mut len) = leading_digits(*digits.first_chunk()?)?;
+        let digits: &[u8; 19] = bytes[at + sign as usize..].get(..19)?.try_into().ok()?;
+        let (mut value, mut len) = leading_digits(digits[..8].try_into().ok()?)?;
         while len < 18 && digits[len].is_ascii_digit() {
             value = value * 10 + i64::from(digits[len] & 15);
             len += 1;

@@ -10,7 +10,7 @@ pub fn brute(reader: impl BufRead, mut writer: impl Write) -> contest::Result<()
         let board = deal(rows * columns - 1, step);
         let solvable = match rows * columns {
             ..=6 => sortable_boards(rows, columns).contains(&board),
-            _ => count_inversions(&board).is_multiple_of(2),
+            _ => count_inversions(&board) % 2 == 0,
         };
         writeln!(writer, "{}", if solvable { "YES" } else { "NO" })?;
     }

@@ -22,7 +22,7 @@ pub fn solve(reader: impl BufRead, mut writer: impl Write) -> contest::Result<()
         let rows: u64 = input.read_in(2..=1000)?;
         let columns: u64 = input.read_in(2..=1000)?;
         let step: u64 = input.read_in(1..=rows * columns - 2)?;
-        let solvable = inversions(rows * columns - 1, step).is_multiple_of(2);
+        let solvable = inversions(rows * columns - 1, step) % 2 == 0;
         writeln!(writer, "{}", if solvable { "YES" } else { "NO" })?;
     }
     input.finish()
@@ -32,8 +32,8 @@ pub fn solve(reader: impl BufRead, mut writer: impl Write) -> contest::Result<()
 pub fn inversions(mut tiles: u64, step: u64) -> u64 {
     let mut total = 0;
     while tiles > step {
-        let dealt = tiles.div_ceil(step);
-        let rounds = (tiles - (dealt - 1) * step).div_ceil(dealt);
+        let dealt = (tiles - 1) / step + 1;
+        let rounds = (tiles - (dealt - 1) * step - 1) / dealt + 1;
         total += rounds * (dealt * (dealt - 1) / 2) * (step - 1);
         tiles -= rounds * dealt;
     }
