@@ -1,9 +1,8 @@
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Write};
-use std::{env, process, thread};
+use std::{process, thread};
 
-const STACK_BYTES: usize = 512 << 20;
 const BUFFER_BYTES: usize = 64 << 10;
 
 type Input = BufReader<Box<dyn Read>>;
@@ -62,14 +61,11 @@ fn start(solve: &(dyn Fn(Input, Output) + Sync), input: Option<&str>, output: Op
         let writer = Output(BufWriter::with_capacity(BUFFER_BYTES, output));
         solve(reader, writer);
     };
-    // The local judge sizes the main stack itself.
-    if env::var_os("CONTEST_STACK_READY").is_some() {
-        return run();
-    }
-    let solver = thread::Builder::new().name("solve".into());
-    thread::scope(|scope| match solver.stack_size(STACK_BYTES).spawn_scoped(scope, run) {
+    let Some(stack) = crate::stack::thread_bytes() else { return run() };
+    let solver = thread::Builder::new().name("solve".into()).stack_size(stack as usize);
+    thread::scope(|scope| match solver.spawn_scoped(scope, run) {
         Ok(solver) => solver.join().unwrap_or_else(|_| process::exit(101)),
-        // A judge that caps address space refuses the thread.
+        // Some judges allow no threads.
         Err(_) => run(),
     });
 }

@@ -1,0 +1,22 @@
+use std::{env, fs};
+
+const WANTED_BYTES: u64 = 512 << 20;
+
+/// The stack for a thread that runs `solve`, or `None` if the main thread's will do.
+pub fn thread_bytes() -> Option<u64> {
+    // The local judge sizes the stack by the memory limit.
+    if env::var_os("CONTEST_STACK_READY").is_some() {
+        return None;
+    }
+    if let Ok(bytes) = env::var("CONTEST_STACK_BYTES") {
+        return bytes.parse().ok();
+    }
+    let limits = fs::read_to_string("/proc/self/limits").unwrap_or_default();
+    let limit = |name: &str| {
+        let value = limits.split(name).nth(1)?.split_whitespace().next()?;
+        Some(value.parse().unwrap_or(u64::MAX))
+    };
+    // Unlike the main stack, a thread's counts in full against a cap on address space.
+    let bytes = WANTED_BYTES.min(limit("Max address space").unwrap_or(u64::MAX) / 4);
+    (limit("Max stack size").unwrap_or(0) < bytes).then_some(bytes)
+}
