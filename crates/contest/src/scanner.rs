@@ -55,6 +55,21 @@ impl<R: BufRead> Scanner<R> {
         (0..rows).map(|_| self.vec(columns)).collect()
     }
 
+    /// An index that the text counts from one, counted from zero. A 0 is an error.
+    pub fn one_based(&mut self) -> Result<usize> {
+        let index: usize = self.read()?;
+        index.checked_sub(1).ok_or_else(|| self.reject("an index from 1 up"))
+    }
+
+    pub fn one_based_vec(&mut self, len: usize) -> Result<Vec<usize>> {
+        (0..len).map(|_| self.one_based()).collect()
+    }
+
+    /// Such as the edges of a graph.
+    pub fn one_based_pairs(&mut self, len: usize) -> Result<Vec<(usize, usize)>> {
+        (0..len).map(|_| Ok((self.one_based()?, self.one_based()?))).collect()
+    }
+
     /// A word of exactly `len` bytes.
     pub fn row(&mut self, len: usize) -> Result<Vec<u8>> {
         let wanted = format!("a row of {len} characters");

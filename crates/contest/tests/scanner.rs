@@ -117,3 +117,14 @@ fn an_endless_number_is_refused() {
     let error = message(Scanner::new(BufReader::new(io::repeat(b'1'))).read::<u64>());
     assert!(error.ends_with("111...\""), "{error}");
 }
+
+#[test]
+fn one_based_indices_count_from_zero_and_refuse_a_zero() {
+    scan("1\n3 2\n1 4\n2 3\n0", |input| {
+        assert_eq!(input.one_based().unwrap(), 0);
+        assert_eq!(input.one_based_vec(2).unwrap(), [2, 1]);
+        assert_eq!(input.one_based_pairs(2).unwrap(), [(0, 3), (1, 2)]);
+        let refusal = "input line 5: expected an index from 1 up, found \"0\"";
+        assert_eq!(message(input.one_based()), refusal);
+    });
+}
