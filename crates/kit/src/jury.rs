@@ -4,11 +4,15 @@
 use crate::wire::Wire;
 use contest::{Result, ScanError, Scanner};
 use std::io::{self, StdinLock, Write};
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 use std::{env, fmt, fs, process};
 
 const ACCEPTED: i32 = 42;
 const REJECTED: i32 = 43;
 const SOLUTION_STREAM: &str = "output";
+
+static SCORE: Mutex<Option<String>> = Mutex::new(None);
 
 /// A case's input, its answer, or the solution's output.
 pub type Text<'a> = Scanner<&'a [u8]>;
@@ -28,6 +32,11 @@ impl fmt::Display for Wrong {
 }
 
 impl std::error::Error for Wrong {}
+
+/// Gives the case its score, an integer or a float. It counts only if the output is accepted.
+pub fn score(value: impl fmt::Display) {
+    *SCORE.lock().unwrap_or_else(PoisonError::into_inner) = Some(value.to_string());
+}
 
 /// Runs `check(input, output, answer)`. Output that it leaves unread is a wrong answer.
 pub fn checker(check: Check) {
@@ -54,21 +63,34 @@ pub fn checker(check: Check) {
     })
 }
 
-/// Runs `interact(input, replies, to_solution)`. Every finished line is sent at once.
+/// Runs `interact(input, replies, to_solution)`. Every finished line is sent at once. Whatever
+/// the solution says beyond the dialogue is a wrong answer.
 pub fn interactor(interact: fn(&mut Text, &mut Replies, &mut dyn Write) -> Result<()>) {
     conclude(|arguments| {
         let input = fs::read(arguments.first().ok_or("usage: interactor INPUT")?)?;
         let mut replies = Scanner::named(io::stdin().lock(), SOLUTION_STREAM);
-        interact(&mut Scanner::new(&input), &mut replies, &mut io::stdout())
+        interact(&mut Scanner::new(&input), &mut replies, &mut io::stdout())?;
+        // The solution may be reading to the end of its input.
+        crate::os::close_stdout();
+        replies.finish()
     })
 }
 
 fn conclude(judge: impl FnOnce(&[String]) -> Result<()>) -> ! {
     let arguments: Vec<String> = env::args().skip(1).collect();
-    let Err(error) = judge(&arguments) else { process::exit(ACCEPTED) };
+    let judged = judge(&arguments).and_then(|()| hand_in_score(&arguments));
+    let Err(error) = judged else { process::exit(ACCEPTED) };
     eprintln!("{error}");
     let misread = error.downcast_ref::<ScanError>();
     let solution_at_fault =
         error.is::<Wrong>() || misread.is_some_and(|error| error.stream == SOLUTION_STREAM);
     process::exit(if solution_at_fault { REJECTED } else { 1 })
+}
+
+fn hand_in_score(arguments: &[String]) -> Result<()> {
+    let score = SCORE.lock().unwrap_or_else(PoisonError::into_inner).take();
+    if let (Some(score), [_, _, feedback_dir, ..]) = (score, arguments) {
+        fs::write(Path::new(feedback_dir).join("score.txt"), score)?;
+    }
+    Ok(())
 }

@@ -2,6 +2,7 @@
 //! the generator and brute force that `stress` uses. None of it reaches a submission.
 
 mod jury;
+mod os;
 mod rng;
 mod shapes;
 pub mod testing;
@@ -9,10 +10,10 @@ mod wire;
 mod worker;
 
 pub use contest::{Result, Scanner};
-pub use jury::{Replies, Text, Wrong, checker, interactor};
+pub use jury::{Replies, Text, Wrong, checker, interactor, score};
 pub use rng::{Integer, Rng};
 #[doc(hidden)]
-pub use worker::Worker;
+pub use worker::{Worker, only_as_a_process};
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -33,18 +34,21 @@ pub fn write_line<T: Display>(
 /// In a checker or interactor, ends with a wrong answer unless the condition holds.
 #[macro_export]
 macro_rules! require {
-    ($condition:expr, $($message:tt)+) => {
+    ($condition:expr, $($message:tt)+) => {{
         let holds: bool = $condition;
         if !holds {
             return Err($crate::Wrong(format!($($message)+)).into());
         }
-    };
+    }};
 }
 
 /// Defines the `main` of `kit/stress.rs` from a solution, a generator and, optionally, a
-/// brute force.
+/// brute force. The word `main` in place of the solution stands for a plain `fn main()`.
 #[macro_export]
 macro_rules! stress {
+    (main, $($helpers:tt)+) => {
+        $crate::stress!($crate::only_as_a_process, $($helpers)+);
+    };
     ($solve:path, $generate:path $(,)?) => {
         $crate::stress!(@main $solve, $generate, None);
     };

@@ -21,6 +21,7 @@ pub(crate) enum Kind {
 enum Mode {
     Growing { size_cap: u64 },
     Max,
+    Uniform,
     Replay { choices: Vec<u64>, next: usize },
 }
 
@@ -62,6 +63,11 @@ impl Rng {
         Self::new(mix(seed), Mode::Max)
     }
 
+    /// The source for a scored problem's input: draws favour no value, and limits are full.
+    pub fn uniform(seed: u64) -> Self {
+        Self::new(mix(seed), Mode::Uniform)
+    }
+
     pub(crate) fn replaying(choices: &[u64]) -> Self {
         let choices = choices.to_vec();
         Self::new(0, Mode::Replay { choices, next: 0 })
@@ -72,7 +78,7 @@ impl Rng {
     }
 
     pub(crate) fn recording(&mut self) -> &mut Self {
-        self.record = (!self.is_max()).then(Vec::new);
+        self.record = (!self.is_full_size()).then(Vec::new);
         self
     }
 
@@ -89,7 +95,7 @@ impl Rng {
         let span = (high - low) as u64;
         let (lowest, highest) = (choice_of(low, low, high), choice_of(high, low, high));
         let choice = self.choose(Kind::Value, span, |rng| match rng.below(16) {
-            _ if rng.is_max() => rng.up_to(span),
+            _ if rng.is_full_size() => rng.up_to(span),
             0 | 1 => lowest,
             2 | 3 => highest,
             4 => span - rng.up_to(span.min(3)),
@@ -108,7 +114,7 @@ impl Rng {
         let span = (high - low) as u64;
         let choice = self.choose(Kind::Size, span, |rng| {
             let Mode::Growing { size_cap } = rng.mode else {
-                return span;
+                return if rng.is_uniform() { rng.up_to(span) } else { span };
             };
             let cap = span.min(size_cap);
             match rng.below(8) {
@@ -123,7 +129,7 @@ impl Rng {
     /// `hunt` while hunting, and `max` when writing a maximum-size case: the first is what the
     /// brute force can bear, the second what the statement allows.
     pub fn limit<T>(&self, hunt: T, max: T) -> T {
-        if self.is_max() { max } else { hunt }
+        if self.is_full_size() { max } else { hunt }
     }
 
     /// A uniform index below `len`, which shrinks towards zero.
@@ -163,8 +169,12 @@ impl Rng {
         choice
     }
 
-    fn is_max(&self) -> bool {
-        matches!(self.mode, Mode::Max)
+    fn is_full_size(&self) -> bool {
+        matches!(self.mode, Mode::Max | Mode::Uniform)
+    }
+
+    pub(crate) fn is_uniform(&self) -> bool {
+        matches!(self.mode, Mode::Uniform)
     }
 
     pub(crate) fn below(&mut self, bound: u64) -> u64 {

@@ -46,6 +46,7 @@ impl Rng {
         for vertex in 1..n {
             let last = vertex as u64 - 1;
             let parent = self.choose(Kind::Parent, last, |rng| match style {
+                _ if rng.is_uniform() => rng.below(last + 1),
                 0 => last,
                 1 => 0,
                 2 => last / 2,

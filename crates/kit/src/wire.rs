@@ -1,8 +1,13 @@
 //! Messages to and from the harness: a tag byte, a field count, then each field as a
 //! little-endian `u64` length and its bytes. `harness/src/stress/peer.rs` is the other end.
+//!
+//! A harness that sets `GAVEL_PROTOCOL` is first told this crate's version, in a `V` message.
+//! Version 1 sends none. Version 2 adds the request `U`.
 
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Write};
+
+const VERSION: u64 = 2;
 
 pub struct Wire {
     requests: BufReader<File>,
@@ -12,10 +17,14 @@ pub struct Wire {
 impl Wire {
     /// Opens the channels by path, which leaves the standard streams to the user's code.
     pub fn open(requests: &str, replies: &str) -> io::Result<Self> {
-        Ok(Self {
+        let mut wire = Self {
             requests: BufReader::new(File::open(requests)?),
             replies: BufWriter::with_capacity(64 << 10, File::options().write(true).open(replies)?),
-        })
+        };
+        if std::env::var_os("GAVEL_PROTOCOL").is_some() {
+            wire.send(b'V', &[&VERSION.to_le_bytes()])?;
+        }
+        Ok(wire)
     }
 
     /// Flushes the replies so far and waits for the next request.
@@ -34,6 +43,8 @@ impl Wire {
     }
 
     pub fn send(&mut self, tag: u8, fields: &[&[u8]]) -> io::Result<()> {
+        // The harness must see a stray `print!` before it trusts a reply.
+        io::stdout().flush()?;
         self.replies.write_all(&[tag, fields.len() as u8])?;
         for field in fields {
             self.replies.write_all(&(field.len() as u64).to_le_bytes())?;

@@ -4,7 +4,7 @@
 use crate::Rng;
 use crate::wire::{Wire, numbers};
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::Write;
 use std::{env, process};
 
 type Solver = fn(&[u8], &mut Vec<u8>) -> Result<(), String>;
@@ -13,6 +13,11 @@ pub struct Worker {
     pub solve: Solver,
     pub generate: fn(&mut Rng, &mut Vec<u8>) -> Result<(), String>,
     pub brute: Option<Solver>,
+}
+
+/// Stands in for a plain `main`, which the harness starts afresh for each case.
+pub fn only_as_a_process(_: &[u8], _: &mut Vec<u8>) -> Result<(), &'static str> {
+    Err("a plain `main` cannot run inside the worker")
 }
 
 impl Worker {
@@ -51,6 +56,7 @@ impl Worker {
                 }
                 (b'G', &[seed, index]) => self.send_input(&mut wire, Rng::for_case(seed, index))?,
                 (b'M', &[seed]) => self.send_input(&mut wire, Rng::for_max_case(seed))?,
+                (b'U', &[seed]) => self.send_input(&mut wire, Rng::uniform(seed))?,
                 (b'R', choices) => self.send_input(&mut wire, Rng::replaying(choices))?,
                 _ => return Err("the harness and crates/kit are of different versions".into()),
             }
@@ -90,7 +96,6 @@ impl Worker {
             // The file's length tells the harness which case a crash or hang belongs to.
             progress.write_all(b".")?;
         }
-        io::stdout().flush()?;
         Ok(wire.send(b'E', &[])?)
     }
 }

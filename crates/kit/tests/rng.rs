@@ -73,3 +73,15 @@ fn graphs_are_simple_and_as_large_as_fits() {
         assert!(connects(n, &connected));
     }
 }
+
+#[test]
+fn a_uniform_source_favours_no_value() {
+    let (mut values, mut sizes) = ([0; 50], [0; 50]);
+    for seed in 0..50_000 {
+        let mut rng = kit::Rng::uniform(seed);
+        values[rng.int(0..50usize)] += 1;
+        sizes[rng.size(0..rng.limit(2, 50))] += 1;
+    }
+    // Each count has a mean of 1,000 and a deviation of 31.
+    assert!(values.iter().chain(&sizes).all(|count| (850..1150).contains(count)));
+}
