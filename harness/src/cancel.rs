@@ -30,6 +30,17 @@ impl Cancel {
         }
     }
 
+    /// Takes back this token's own [`set`](Self::set).
+    pub fn clear(&self) {
+        if let Some(flag) = self.flags.last() {
+            flag.store(false, Ordering::Relaxed);
+        }
+    }
+
+    pub fn is_set_from_above(&self) -> bool {
+        self.flags.iter().rev().skip(1).any(|flag| flag.load(Ordering::Relaxed))
+    }
+
     pub fn is_set(&self) -> bool {
         os::interrupted() || self.flags.iter().any(|flag| flag.load(Ordering::Relaxed))
     }

@@ -1,7 +1,7 @@
 //! The command line. Commands and flags are a public interface: add to them, never change them.
 
+use crate::units::{Size, Time};
 use crate::workspace::config::FileName;
-use crate::workspace::units::{Size, Time};
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
 
@@ -14,8 +14,8 @@ pub struct Cli {
 }
 
 pub fn parse() -> Command {
-    let mut command = Cli::command().bin_name(crate::ui::program());
-    if crate::ui::program() != "gavel" {
+    let mut command = Cli::command().bin_name(crate::invocation::program());
+    if crate::invocation::program() != "gavel" {
         command = command.after_help("`cargo xtask bench` measures the harness beside its peers.");
     }
     Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit()).command
@@ -24,7 +24,7 @@ pub fn parse() -> Command {
 #[derive(Subcommand)]
 pub enum Command {
     /// Build and judge every problem
-    TestAll(Judging),
+    TestAll(TestAll),
     /// Build and judge some problems, listing each case
     Test(Test),
     /// Create a problem's crate and case directory
@@ -37,6 +37,10 @@ pub enum Command {
     AddInteractor(Target),
     /// Add a generator and a brute force for `stress`
     AddStress(AddStress),
+    /// Add inputs to a scored problem, from its generator
+    AddSeeds(AddSeeds),
+    /// Rank the saved runs of a scored problem
+    Scores(Scores),
     /// Build a problem and run it on this terminal's input and output
     Run(Run),
     /// Show problems, limits and case counts
@@ -85,6 +89,12 @@ pub struct Judging {
     /// Run every case, even those that passed unchanged before
     #[arg(long)]
     pub no_cache: bool,
+    /// Judge the further solutions too, each against what is expected of it
+    #[arg(long)]
+    pub all_solutions: bool,
+    /// Do not run a failed case again to explain it
+    #[arg(long)]
+    pub no_second_look: bool,
     /// What to print on stdout
     #[arg(long, value_enum, default_value = "human")]
     pub format: Format,
@@ -94,16 +104,40 @@ pub struct Judging {
 }
 
 #[derive(Args)]
+pub struct TestAll {
+    /// Leave out problems whose solution was never edited
+    #[arg(long)]
+    pub skip_unstarted: bool,
+    #[command(flatten)]
+    pub judging: Judging,
+}
+
+#[derive(Args)]
 pub struct Test {
-    /// The problems [default: the one whose folder you are in]
+    /// Names, globs, or paths inside problems [default: the one whose folder you are in]
     #[arg(value_name = "NAME")]
     pub names: Vec<String>,
     /// Only the cases whose name matches; may be repeated
     #[arg(long = "case", value_name = "GLOB")]
     pub cases: Vec<glob::Pattern>,
-    /// Judge again whenever the solution, a library or a case changes
+    /// Judge again on every change; with no problem, follow the one saved last
     #[arg(long)]
     pub watch: bool,
+    /// Show every case in full, passes too
+    #[arg(short, long)]
+    pub verbose: bool,
+    /// Judge this file of the crate's solutions/ instead
+    #[arg(long, value_name = "NAME", conflicts_with = "all_solutions")]
+    pub solution: Option<String>,
+    /// Keep this run's scores and source
+    #[arg(long, value_name = "LABEL", conflicts_with_all = ["all_solutions", "watch"])]
+    pub save: Option<String>,
+    /// Compare the scores with a saved run's
+    #[arg(long, value_name = "LABEL", conflicts_with = "all_solutions")]
+    pub against: Option<String>,
+    /// Write each case's output to DIR/CASE.out
+    #[arg(long, value_name = "DIR", conflicts_with = "all_solutions")]
+    pub keep_output: Option<PathBuf>,
     #[command(flatten)]
     pub judging: Judging,
 }
@@ -174,12 +208,52 @@ pub struct Run {
     /// Build with overflow checks and debug assertions
     #[arg(long)]
     pub checked: bool,
+    /// Take the input from this case, and print the time and memory afterwards
+    #[arg(long, value_name = "CASE")]
+    pub case: Option<String>,
+    /// Build unoptimised, with full debug information
+    #[arg(long)]
+    pub debug: bool,
+    /// Start it under this command, such as 'gdb --args'
+    #[arg(long, value_name = "COMMAND")]
+    pub with: Option<String>,
+    /// Run this file of the crate's solutions/ instead
+    #[arg(long, value_name = "NAME")]
+    pub solution: Option<String>,
+}
+
+#[derive(Args)]
+pub struct AddSeeds {
+    #[command(flatten)]
+    pub target: Target,
+    /// How many seeds
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 100)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    pub count: u32,
+    /// The first seed [default: one past the highest case number]
+    #[arg(long, value_name = "SEED", value_parser = clap::value_parser!(u64).range(..u64::MAX - 1_000_000))]
+    pub first: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Scores {
+    #[command(flatten)]
+    pub target: Target,
+    /// What to print on stdout
+    #[arg(long, value_enum, default_value = "human")]
+    pub format: Format,
 }
 
 #[derive(Args)]
 pub struct Stress {
     #[command(flatten)]
     pub target: Target,
+    /// Take the answers from this further solution or source file
+    #[arg(long, value_name = "SOLUTION")]
+    pub against: Option<String>,
+    /// Take the inputs from this source file, whose program gets a seed as its argument
+    #[arg(long, value_name = "FILE")]
+    pub generator: Option<PathBuf>,
     /// Repeat an earlier hunt [default: a new seed]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -203,9 +277,15 @@ pub struct Bundle {
     /// Write to this file instead of stdout
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// Do not compile and judge the bundle first
+    /// Put it on the clipboard instead of stdout
+    #[arg(long)]
+    pub copy: bool,
+    /// Compile the bundle, but do not judge it
     #[arg(long)]
     pub no_check: bool,
+    /// Bundle this file of the crate's solutions/ instead
+    #[arg(long, value_name = "NAME")]
+    pub solution: Option<String>,
 }
 
 #[derive(Args)]

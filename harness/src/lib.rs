@@ -1,44 +1,64 @@
 //! Gavel's judge. Its interface is the command line; `docs/architecture.md` maps the modules.
 
+mod address;
 mod build;
 mod bundle;
 mod cancel;
 mod cli;
+mod clipboard;
 mod commands;
 mod compare;
+mod engine;
+mod execute;
 mod files;
+mod grade;
+mod history;
 mod import;
-mod judge;
+mod invocation;
 mod os;
+mod plan;
 mod report;
-mod run;
 mod scaffold;
+mod score;
 mod stress;
 mod text;
+mod tool;
 mod ui;
+mod units;
+mod verdict;
 mod workspace;
 
+use std::env;
 use std::process::ExitCode;
 
 const WRONG_CALL: u8 = 2;
-const INTERRUPTED: u8 = 130;
 
 /// Runs the command in this process's arguments. `program` is how users start it, for the
 /// commands that messages suggest.
 ///
 /// Call it first thing in `main`: the harness starts its own executable as a helper process.
 pub fn main(program: &'static str) -> ExitCode {
-    os::serve_if_launcher();
-    ui::set_program(program);
+    os::serve_if_helper();
+    build::wrapper::serve_if_wrapper();
+    invocation::set_program(program);
+    anchor_temp_dir();
     let result = commands::dispatch(cli::parse());
     ui::clear_status();
-    os::dismiss_launchers();
+    os::dismiss_helpers();
     ExitCode::from(match result {
-        _ if os::interrupted() => INTERRUPTED,
+        _ if os::interrupted() => os::INTERRUPTED_CODE,
         Ok(code) => code,
         Err(error) => {
             ui::error(error);
             WRONG_CALL
         }
     })
+}
+
+/// The harness and its tools change folders, which would move a relative one.
+fn anchor_temp_dir() {
+    if let Some(dir) = env::var_os("TMPDIR").and_then(|dir| std::path::absolute(dir).ok()) {
+        // SAFETY: no other thread has been started.
+        unsafe { env::set_var("TMPDIR", dir) };
+    }
 }

@@ -51,6 +51,15 @@ pub fn clip(bytes: impl AsRef<[u8]>, max: usize) -> String {
     escape(&bytes[..end]) + if end < bytes.len() { "…" } else { "" }
 }
 
+/// At most `max` lines, with a mark if more were cut.
+pub fn clip_lines(text: &str, max: usize) -> String {
+    let mut lines: Vec<&str> = text.lines().take(max + 1).collect();
+    if lines.len() > max {
+        lines[max] = "…";
+    }
+    lines.join("\n")
+}
+
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
@@ -68,18 +77,29 @@ pub fn list(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 /// `word` as a shell would need it typed.
 pub fn shell_word(word: &str) -> String {
     let plain = |character: char| character.is_alphanumeric() || "-_./=".contains(character);
-    if !word.is_empty() && word.chars().all(plain) {
+    // PowerShell splits an unquoted flag at a dot.
+    let splits = word.starts_with('-') && word.contains('.');
+    if !word.is_empty() && !splits && word.chars().all(plain) {
         return word.to_owned();
     }
-    format!("'{}'", escape(word).replace('\'', r"'\''"))
+    crate::os::quote(&escape(word))
 }
 
-/// The candidate that `typed` most likely meant.
+/// The candidate that `typed` most likely meant, if one is close: a slip of the fingers away, or
+/// the only one that holds it.
 pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = typed.to_lowercase();
-    let score = |name: &str| strsim::jaro_winkler(&typed, name) + f64::from(name.contains(&typed));
-    let scored = candidates.into_iter().map(|name| (score(name), name));
-    scored.filter(|(score, _)| *score > 0.7).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+    let (typed, candidates) = (typed.to_lowercase(), Vec::from_iter(candidates));
+    let allowed_slips = 1 + usize::from(typed.len() >= 8);
+    let slips = |name: &&str| strsim::osa_distance(&typed, &name.to_lowercase());
+    let closest = candidates.iter().copied().min_by_key(slips);
+    let mut holders = candidates.iter().filter(|name| typed.len() >= 3 && name.contains(&typed));
+    let only_holder = holders.next().filter(|_| holders.next().is_none());
+    closest.filter(|name| slips(name) <= allowed_slips && typed.len() > 1).or(only_holder.copied())
+}
+
+/// Whether `word` occurs in `text` as a whole identifier.
+pub fn has_word(text: &str, word: &str) -> bool {
+    text.split(|it: char| !it.is_alphanumeric() && it != '_').any(|found| found == word)
 }
 
 /// Orders runs of digits by their value, so that 2 comes before 10.

@@ -10,4 +10,4 @@ fn generate(rng: &mut Rng, mut out: impl Write) -> Result<()> {
     Ok(())
 }
 
-kit::stress!(PROBLEM_CRATE::solve, generate);
+kit::stress!({{solution}}, generate);

@@ -15,4 +15,4 @@ fn brute(_reader: impl BufRead, _writer: impl Write) -> Result<()> {
     Err("it is not written yet".into())
 }
 
-kit::stress!(PROBLEM_CRATE::solve, generate, brute);
+kit::stress!({{solution}}, generate, brute);

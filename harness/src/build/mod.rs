@@ -1,121 +1,146 @@
-//! Builds problems, all in one cargo call.
+//! Step 2: turns sources into programs, each an immutable file that is known by its content.
+//!
+//! Cargo builds a problem's dependencies through a small generated manifest (`stub`), and thereby
+//! reveals how it would call rustc (`recipe`). The problem's own crates are then compiled that
+//! way (`rust`). No call ever sees another problem.
 
-mod artifacts;
-pub mod cpp;
-pub mod freshness;
-pub mod tool;
+mod dependencies;
+mod diagnostics;
+mod external;
+mod ledger;
+mod native;
+mod recipe;
+mod rust;
+mod shelf;
+mod sources;
+mod stub;
+pub mod wrapper;
 
-pub use artifacts::{Artifact, Artifacts};
+pub use diagnostics::{Diagnostic, Warning};
+pub use recipe::{Artifact, Recipe};
+pub use rust::{SOLUTION_CRATE, calls_only_solve, defines_main, main_for_solve};
 
-use crate::cancel::{Cancel, PATIENCE};
-use crate::workspace::{Problem, Role, Workspace, manifest};
-use crate::{os, ui};
-use anyhow::{Context, Result, bail};
-use freshness::Ledger;
-use std::fs::{self, File, TryLockError};
+use crate::cancel::Cancel;
+use crate::plan::{Profile, Program, Source};
+use crate::workspace::{Problem, Workspace};
+use anyhow::Result;
+use shelf::Shelf;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::process::Command;
 
-/// Used wherever [`os::static_target`] allows.
-pub const STATIC_FLAGS: [&str; 2] = ["-Ctarget-feature=+crt-static", "-Crelocation-model=static"];
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Profile {
-    /// As judges build.
-    Release,
-    /// With overflow checks and debug assertions.
-    Checked,
+/// One command's builds. Any number of threads may share it.
+pub struct Builder<'a> {
+    workspace: &'a Workspace,
+    cancel: Cancel,
+    /// Is told what is being built.
+    progress: fn(&str),
+    shelf: Shelf,
+    dependencies: dependencies::Memory,
 }
 
-impl Profile {
-    pub fn new(checked: bool) -> Self {
-        if checked { Self::Checked } else { Self::Release }
+/// What to build a source for.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub problem: &'a Problem,
+    pub settings: &'a crate::plan::Settings,
+    pub profile: Profile,
+}
+
+#[derive(Clone)]
+pub struct Built {
+    pub program: Program,
+    /// Those of the user's own code.
+    pub warnings: Vec<Warning>,
+    /// Each file that it was made from, with its digest then. Libraries are not among them.
+    pub sources: Vec<(PathBuf, Option<u128>)>,
+}
+
+#[derive(Clone, Debug)]
+pub enum BuildError {
+    /// The source is at fault, as these messages of the compiler say.
+    Rejected(String),
+    /// The machine or a setting is at fault.
+    Trouble(String),
+}
+
+impl From<anyhow::Error> for BuildError {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Trouble(format!("{error:#}"))
+    }
+}
+
+impl From<std::io::Error> for BuildError {
+    fn from(error: std::io::Error) -> Self {
+        anyhow::Error::from(error).into()
+    }
+}
+
+impl BuildError {
+    /// A compiler's failure, which is not always the source's fault.
+    fn of_messages(messages: String) -> Self {
+        const TROUBLES: [&str; 3] =
+            ["No space left on device", "not enough space on the disk", "error: linker `"];
+        let is_trouble = TROUBLES.iter().any(|trouble| messages.contains(trouble));
+        if is_trouble { Self::Trouble(messages) } else { Self::Rejected(messages) }
     }
 
-    pub fn name(self) -> &'static str {
+    /// For a program that is not the one on trial, and so cannot get CE.
+    pub fn of_helper(self, name: &str) -> anyhow::Error {
         match self {
-            Self::Release => "release",
-            Self::Checked => "checked",
+            Self::Rejected(messages) => anyhow::anyhow!("{name} does not compile\n{messages}"),
+            Self::Trouble(message) => anyhow::anyhow!(message),
         }
-    }
-
-    /// Each profile has a folder that only the harness builds in, as [`Ledger`] requires.
-    pub fn dir(self, workspace: &Workspace) -> PathBuf {
-        workspace.state.join("build").join(self.name())
     }
 }
 
-/// Builds the problems that can be, each with those of `roles` that it has.
-/// It fails only if cargo cannot work at all.
-pub fn build(
-    workspace: &Workspace,
-    problems: &[Problem],
-    roles: &[Role],
-    profile: Profile,
-    cancel: &Cancel,
-) -> Result<Artifacts> {
-    let buildable: Vec<&Problem> = problems.iter().filter(|it| it.manifest.is_ok()).collect();
-    if buildable.is_empty() {
-        return Ok(Artifacts::default());
+impl Built {
+    fn ready(program: Program) -> Self {
+        Self { program, warnings: Vec::new(), sources: Vec::new() }
     }
-    let mut cargo = cargo_build(workspace, profile);
-    for problem in &buildable {
-        cargo.args(["--package", &problem.name]);
-        let manifest = problem.buildable()?;
-        for role in roles.iter().filter(|&&role| manifest.declares(role) && problem.has(role)) {
-            cargo.args(["--example", &role.target(&problem.name)]);
-        }
+
+    /// The workspace's text files that it was made from, as far as they still are what they were.
+    pub fn source_text(&self) -> Vec<(PathBuf, String)> {
+        let text = |(path, digest): &(PathBuf, Option<u128>)| {
+            let text = std::fs::read_to_string(path).ok().filter(|_| path.is_relative())?;
+            (Some(xxhash_rust::xxh3::xxh3_128(text.as_bytes())) == *digest)
+                .then(|| (path.clone(), text))
+        };
+        self.sources.iter().filter_map(text).collect()
     }
-    let _lock = lock(workspace, &format!("{}.lock", profile.name()), cancel)?;
-    let mut ledger = Ledger::open(&profile.dir(workspace))?;
-    ledger.expose_backdated(&freshness::sources(workspace, &buildable)?)?;
-    let artifacts = Artifacts::parse(tool::run(&mut cargo, cancel)?);
-    if !artifacts.cargo_started {
-        manifest::check_members().context("cargo cannot load the workspace")?;
-        bail!("cargo cannot build the workspace:\n{}", artifacts.cargo_stderr.trim());
-    }
-    ledger.learn(workspace, &artifacts)?;
-    Ok(artifacts)
 }
 
-fn cargo_build(workspace: &Workspace, profile: Profile) -> Command {
-    let mut cargo = tool::cargo();
-    cargo.args(["build", "--release", "--bins", "--keep-going", "--message-format=json"]);
-    cargo.arg("--target-dir").arg(profile.dir(workspace));
-    // Set here, so that no profile in the user's Cargo.toml can change a verdict.
-    let checks = profile == Profile::Checked;
-    for setting in [
-        &format!("overflow-checks={checks}"),
-        &format!("debug-assertions={checks}"),
-        "opt-level=3",
-        "strip=true",
-    ] {
-        cargo.args(["--config", &format!("profile.release.{setting}")]);
+impl<'a> Builder<'a> {
+    pub fn new(workspace: &'a Workspace, cancel: &Cancel, progress: fn(&str)) -> Result<Self> {
+        let shelf = Shelf::open(workspace.state.join("programs"))?;
+        Ok(Self {
+            workspace,
+            cancel: cancel.clone(),
+            progress,
+            shelf,
+            dependencies: Default::default(),
+        })
     }
-    if let Some(target) = os::static_target() {
-        // With a target named, the flags spare procedural macros, which cannot be static.
-        cargo.args([
-            "--target",
-            &target,
-            "--config",
-            &format!("target.'cfg(all())'.rustflags={STATIC_FLAGS:?}"),
-        ]);
-    }
-    cargo
-}
 
-/// Held until the file is dropped.
-pub fn lock(workspace: &Workspace, name: &str, cancel: &Cancel) -> Result<File> {
-    let path = workspace.state.join(name);
-    let file = fs::create_dir_all(&workspace.state).and_then(|()| File::create(&path));
-    let file = file.with_context(|| format!("cannot create {}", path.display()))?;
-    loop {
-        match file.try_lock() {
-            Ok(()) => return Ok(file),
-            Err(TryLockError::WouldBlock) => ui::status("waiting for another run"),
-            Err(TryLockError::Error(error)) => bail!("cannot lock {}: {error}", path.display()),
+    pub fn build(&self, source: &Source, request: Request) -> Result<Built, BuildError> {
+        self.cancel.check()?;
+        match source {
+            Source::Main => self.main_binary(request),
+            Source::Traced => self.traced_binary(request),
+            Source::Kit(role) => self.kit_program(*role, request),
+            Source::Rust(path) => self.rust_file(path, request),
+            Source::Native { files, standard } => self.native(files, standard.as_deref(), request),
+            Source::Python(path) => self.python(path, request),
+            Source::Command { words, dir } => Ok(Built::ready(external::command(words, dir)?)),
+            Source::Scripts(dir) => self.scripts(dir, request),
+            Source::Package { dir, binary } => self.package(dir, binary, request),
+            Source::Built(program) => Ok(Built::ready(program.clone())),
         }
-        cancel.check()?;
-        std::thread::sleep(PATIENCE);
+    }
+
+    /// The user's files that the builds so far depend on, failed ones included.
+    pub fn files_read(&self) -> BTreeSet<PathBuf> {
+        let mut read = self.shelf.files_read();
+        read.retain(|path| !path.starts_with(&self.workspace.state));
+        read
     }
 }

@@ -1,72 +1,83 @@
 //! Compiles a bundle as a judge would: one file in an empty folder, and bare rustc.
 
 use super::Bundle;
-use crate::build::{self, Profile, tool};
+use crate::build::{Diagnostic, Recipe};
 use crate::cancel::Cancel;
-use crate::workspace::Workspace;
-use crate::{files, os};
+use crate::{files, tool};
 use anyhow::Result;
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const EDITIONS: [&str; 2] = ["2024", "2021"];
-
-/// What one edition made of the bundle: a binary, or the compiler's messages.
-pub struct Attempt {
-    pub edition: &'static str,
-    pub outcome: Result<PathBuf, String>,
+pub struct Compiler<'a> {
+    pub recipe: &'a Recipe,
+    /// What a judge's own set-up would provide, such as the size of the stack.
+    pub link_flags: Vec<String>,
+    /// A folder from which programs may be started.
+    pub dir: &'a Path,
+    /// What messages call the file.
+    pub shown_as: &'a str,
+    pub cancel: &'a Cancel,
 }
 
-/// Tries both editions at once. The solution's own comes first. Messages call the file `shown_as`.
-pub fn compile(
-    workspace: &Workspace,
-    bundle: &Bundle,
-    scratch: &Path,
-    shown_as: &str,
-) -> Result<[Attempt; 2]> {
-    let dir = tempfile::tempdir_in(scratch)?.keep();
-    let file = dir.join("main.rs");
-    files::create(&file, bundle.source.as_bytes())?;
-    let attempt = |edition: &'static str| -> Result<Attempt> {
-        let out_dir = dir.join(edition);
-        let mut rustc = rustc(workspace, bundle);
-        rustc.args(["--edition", edition]).arg(&file).arg("--out-dir").arg(&out_dir);
-        let output = tool::run(&mut rustc, &Cancel::default())?;
-        let outcome = match output.success {
-            true => Ok(out_dir.join("main").with_extension(env::consts::EXE_EXTENSION)),
-            false => Err(output.stderr.replace(&*file.to_string_lossy(), shown_as)),
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    /// Types and borrows, and what is never used.
+    Check,
+    Link,
+}
+
+pub struct Compiled {
+    pub succeeded: bool,
+    pub diagnostics: Vec<Diagnostic>,
+    pub messages: String,
+    /// After [`Depth::Link`].
+    pub executable: PathBuf,
+}
+
+impl Compiler<'_> {
+    pub fn compile(&self, bundle: &Bundle, edition: &str, depth: Depth) -> Result<Compiled> {
+        let dir = tempfile::tempdir_in(self.dir)?.keep();
+        let file = dir.join("main.rs");
+        files::create(&file, bundle.source.as_bytes())?;
+        let mut rustc = self.rustc(bundle);
+        rustc.args(["--edition", edition]).arg(&file).arg("--out-dir").arg(&dir);
+        rustc.arg(format!("--remap-path-prefix={}={}", file.display(), self.shown_as));
+        match depth {
+            Depth::Check => rustc.args([
+                "--emit=metadata",
+                "--force-warn=dead_code",
+                "--force-warn=unused_imports",
+            ]),
+            Depth::Link => rustc.args(&self.link_flags),
         };
-        Ok(Attempt { edition, outcome })
-    };
-    let [newer, older] = EDITIONS;
-    let (own, other) = if bundle.edition == newer { (newer, older) } else { (older, newer) };
-    let (own, other) = rayon::join(|| attempt(own), || attempt(other));
-    Ok([own?, other?])
-}
+        let output = tool::run(&mut rustc, self.cancel)?;
+        let diagnostics = Diagnostic::parse_all(&output.stderr);
+        let messages = if output.success {
+            String::new()
+        } else {
+            Diagnostic::errors(&diagnostics, &output.stderr)
+        };
+        let executable = dir.join("main").with_extension(env::consts::EXE_EXTENSION);
+        Ok(Compiled { succeeded: output.success, diagnostics, messages, executable })
+    }
 
-fn rustc(workspace: &Workspace, bundle: &Bundle) -> Command {
-    let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
-    rustc.args(["-Copt-level=3", "-Awarnings", "--color=never"]);
-    // `cargo xtask` runs with these set, and a judge's `env!` would not find them.
-    let from_cargo = |name: &OsString| {
-        name.to_str().is_some_and(|name| name.starts_with("CARGO") && name != "CARGO_HOME")
-    };
-    for name in env::vars_os().map(|(name, _)| name).filter(from_cargo) {
-        rustc.env_remove(name);
+    fn rustc(&self, bundle: &Bundle) -> Command {
+        let mut rustc = Command::new(&self.recipe.rustc);
+        rustc.args(["-Copt-level=3", "-Awarnings", "--error-format=json"]);
+        rustc.args(self.recipe.codegen_option("linker").map(|linker| format!("-Clinker={linker}")));
+        // `cargo xtask` runs with these set, and a judge's `env!` would not find them.
+        let from_cargo = |name: &OsString| {
+            name.to_str().is_some_and(|it| it.starts_with("CARGO") && it != "CARGO_HOME")
+        };
+        for name in env::vars_os().map(|(name, _)| name).filter(from_cargo) {
+            rustc.env_remove(name);
+        }
+        for external in &bundle.externals {
+            rustc.arg(format!("--extern={}={}", external.name, external.library.display()));
+        }
+        rustc.arg(format!("-Ldependency={}", self.recipe.library_dir.display()));
+        rustc
     }
-    let macro_dir = Profile::Release.dir(workspace).join("release").join("deps");
-    for external in &bundle.externals {
-        let with =
-            |prefix: &str, path: &Path| OsString::from_iter([prefix.as_ref(), path.as_os_str()]);
-        rustc.arg("--extern").arg(with(&format!("{}=", external.name), &external.library));
-        rustc.args(
-            [files::parent(&external.library), &macro_dir].map(|dir| with("-Ldependency=", dir)),
-        );
-    }
-    if !bundle.externals.is_empty() && os::static_target().is_some() {
-        rustc.args(build::STATIC_FLAGS);
-    }
-    rustc
 }

@@ -1,19 +1,30 @@
-//! Which crates a problem is made of, as cargo built them.
+//! Which crates a solution is made of, as cargo resolved and built them.
 
-use crate::build::{Artifact, Artifacts, tool};
-use crate::cancel::Cancel;
+use crate::build::{Artifact, Recipe};
 use crate::files;
-use anyhow::{Context, Result, ensure};
+use crate::workspace::manifest::{Library, name_in_code};
+use anyhow::{Context, Result};
 use serde::Deserialize;
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
 
 /// The index of the problem's binary among the crates.
 pub const BINARY: usize = 0;
 
+/// The problem's own crates.
+pub struct Roots {
+    pub dir: PathBuf,
+    pub edition: String,
+    pub binary: PathBuf,
+    /// Holds `solve`.
+    pub solution: Option<Library>,
+    /// The crate's library, where a further solution uses it like any other.
+    pub helper: Option<Library>,
+}
+
 pub struct Graph {
     pub crates: Vec<Crate>,
-    /// The problem's own library, which holds `solve`.
+    /// The crate that holds `solve`.
     pub solution: Option<usize>,
 }
 
@@ -21,7 +32,6 @@ pub struct Crate {
     pub name: String,
     pub dir: PathBuf,
     pub root_file: PathBuf,
-    pub edition: String,
     pub features: Vec<String>,
     /// By the name that its source uses.
     pub dependencies: BTreeMap<String, Dependency>,
@@ -33,132 +43,156 @@ pub enum Dependency {
     External(External),
 }
 
-/// A crate from a registry, which the judge must supply.
+/// A crate that cannot be part of the file, and that the judge must supply.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct External {
     pub package: String,
     pub name: String,
     pub library: PathBuf,
+    /// A procedural macro of the user's, which no judge has.
+    pub is_own_macro: bool,
 }
 
+/// What `cargo metadata` prints.
 #[derive(Deserialize)]
 struct Metadata {
     packages: Vec<Package>,
+    resolve: Resolve,
 }
 
 #[derive(Deserialize)]
 struct Package {
-    manifest_path: PathBuf,
-    dependencies: Vec<Requirement>,
+    id: String,
+    name: String,
 }
 
-#[derive(Clone, Deserialize)]
-struct Requirement {
+#[derive(Deserialize)]
+struct Resolve {
+    root: String,
+    nodes: Vec<Node>,
+}
+
+#[derive(Deserialize)]
+struct Node {
+    id: String,
+    deps: Vec<Edge>,
+    features: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Edge {
     name: String,
-    rename: Option<String>,
-    req: String,
+    pkg: String,
+    dep_kinds: Vec<EdgeKind>,
+}
+
+#[derive(Deserialize)]
+struct EdgeKind {
     /// `None` for an ordinary dependency.
     kind: Option<String>,
-    path: Option<PathBuf>,
+}
+
+struct Loader<'a> {
+    metadata: &'a Metadata,
+    recipe: &'a Recipe,
+    built: HashMap<&'a str, &'a Artifact>,
+    /// The libraries to inline, in the order of their crates, which start at `first_index`.
+    inlined: Vec<&'a Artifact>,
+    first_index: usize,
 }
 
 impl Graph {
-    pub fn load(problem: &str, artifacts: &Artifacts) -> Result<Self> {
-        let is_binary = |it: &&Artifact| it.target.is("bin") && it.target.name == problem;
-        let binary = artifacts.all.iter().find(is_binary).context("cargo built no binary")?;
-        // A crate that macros use too is built twice; the copy beside the binary is its own.
-        let out_dir = files::parent(binary.executable.as_deref().unwrap_or(Path::new("")));
-        let mut libraries: Vec<&Artifact> =
-            artifacts.all.iter().filter(|it| it.target.is_library()).collect();
-        libraries.sort_by_key(|it| !it.filenames.iter().any(|file| file.starts_with(out_dir)));
-        let own = libraries.iter().find(|it| it.manifest_path == binary.manifest_path);
-        let mut order: Vec<&Artifact> = [binary].into_iter().chain(own.copied()).collect();
-        let (mut crates, mut packages) = (Vec::new(), Vec::new());
-        while let Some(&artifact) = order.get(crates.len()) {
-            let mut dependencies = BTreeMap::new();
-            if let (BINARY, Some(own)) = (crates.len(), own) {
-                dependencies.insert(crate_name(&own.target.name), Dependency::Inlined(BINARY + 1));
+    pub fn load(roots: &Roots, metadata: &str, recipe: &Recipe) -> Result<Self> {
+        let metadata: Metadata = serde_json::from_str(metadata)?;
+        let own: Vec<&Library> = roots.solution.iter().chain(&roots.helper).collect();
+        // A crate that macros use too is built twice. The copy for the target has the longer path.
+        let mut artifacts: Vec<&Artifact> = recipe.artifacts.iter().collect();
+        artifacts.sort_by_key(|it| it.filenames.first().map(|file| file.components().count()));
+        let built = artifacts.into_iter().map(|it| (it.package_id.as_str(), it)).collect();
+        let mut loader = Loader {
+            metadata: &metadata,
+            recipe,
+            built,
+            inlined: Vec::new(),
+            first_index: 1 + own.len(),
+        };
+
+        let root = loader.node(&metadata.resolve.root)?;
+        let shared = loader.dependencies(root)?;
+        let own_crate = |index: usize, name: &str, root_file: &PathBuf| {
+            let later = own
+                .iter()
+                .zip(1..)
+                .skip(index)
+                .map(|(it, at)| (it.name.clone(), Dependency::Inlined(at)));
+            Crate {
+                name: name.to_owned(),
+                dir: roots.dir.clone(),
+                root_file: root_file.clone(),
+                features: root.features.clone(),
+                dependencies: shared.clone().into_iter().chain(later).collect(),
             }
-            for wanted in requirements(&artifact.manifest_path, &mut packages)? {
-                // An optional dependency that is off was not built.
-                let Some(built) = wanted.find(&libraries) else { continue };
-                let name = crate_name(wanted.rename.as_ref().unwrap_or(&built.target.name));
-                dependencies.insert(name, link(built, wanted.name, &mut order)?);
-            }
+        };
+        let mut crates = vec![own_crate(BINARY, "main", &roots.binary)];
+        crates.extend(
+            own.iter()
+                .zip(1..)
+                .map(|(library, at)| own_crate(at, &library.name, &library.root_file)),
+        );
+        while let Some(&artifact) = loader.inlined.get(crates.len() - loader.first_index) {
             crates.push(Crate {
-                name: crate_name(&artifact.target.name),
+                name: name_in_code(&artifact.target.name),
                 dir: files::parent(&artifact.manifest_path).to_owned(),
                 root_file: artifact.target.src_path.clone(),
-                edition: artifact.target.edition.clone(),
                 features: artifact.features.clone(),
-                dependencies,
+                dependencies: loader.dependencies(loader.node(&artifact.package_id)?)?,
             });
         }
-        Ok(Self { crates, solution: own.map(|_| BINARY + 1) })
+        Ok(Self { crates, solution: roots.solution.as_ref().map(|_| BINARY + 1) })
     }
 }
 
-fn crate_name(name: &str) -> String {
-    name.replace('-', "_")
-}
-
-/// Queues `built` in `order` if it is to be inlined.
-fn link<'a>(
-    built: &'a Artifact,
-    package: String,
-    order: &mut Vec<&'a Artifact>,
-) -> Result<Dependency> {
-    if ["registry+", "sparse+"].iter().any(|kind| built.package_id.starts_with(kind)) {
-        let library = built.filenames.first().context("cargo named no library")?.clone();
-        let name = crate_name(&built.target.name);
-        return Ok(Dependency::External(External { package, name, library }));
+impl<'a> Loader<'a> {
+    fn node(&self, id: &str) -> Result<&'a Node> {
+        self.metadata
+            .resolve
+            .nodes
+            .iter()
+            .find(|node| node.id == id)
+            .with_context(|| format!("cargo does not know {id}"))
     }
-    ensure!(
-        !built.target.is("proc-macro"),
-        "`{package}` is a procedural macro, which cannot be part of one file; use macro_rules! instead"
-    );
-    let known = order.iter().position(|known| std::ptr::eq(*known, built));
-    Ok(Dependency::Inlined(known.unwrap_or_else(|| {
-        order.push(built);
-        order.len() - 1
-    })))
-}
 
-/// Cargo describes a whole workspace at once, so `known` spares most calls.
-fn requirements(manifest: &Path, known: &mut Vec<Package>) -> Result<Vec<Requirement>> {
-    if known.iter().all(|package| package.manifest_path != manifest) {
-        let mut cargo = tool::cargo();
-        cargo
-            .args(["metadata", "--no-deps", "--format-version=1", "--manifest-path"])
-            .arg(manifest);
-        let output = tool::run(&mut cargo, &Cancel::default())?;
-        ensure!(output.success, "cargo cannot describe {}:\n{}", manifest.display(), output.stderr);
-        known.extend(serde_json::from_slice::<Metadata>(&output.stdout)?.packages);
-    }
-    let own = known.iter().filter(|package| package.manifest_path == manifest).take(1);
-    Ok(own.flat_map(|it| &it.dependencies).filter(|it| it.kind.is_none()).cloned().collect())
-}
-
-impl Requirement {
-    fn find<'a>(&self, libraries: &[&'a Artifact]) -> Option<&'a Artifact> {
-        if let Some(path) = &self.path {
-            return libraries.iter().copied().find(|it| files::parent(&it.manifest_path) == path);
+    fn dependencies(&mut self, node: &Node) -> Result<BTreeMap<String, Dependency>> {
+        let mut dependencies = BTreeMap::new();
+        for edge in
+            node.deps.iter().filter(|edge| edge.dep_kinds.iter().any(|it| it.kind.is_none()))
+        {
+            // An optional dependency that is off was not built.
+            if let Some(&artifact) = self.built.get(edge.pkg.as_str()) {
+                dependencies.insert(edge.name.clone(), self.link(artifact)?);
+            }
         }
-        let versions = libraries.iter().filter_map(|&library| {
-            let (name, version) = name_and_version(&library.package_id)?;
-            (name == self.name).then_some((library, version))
-        });
-        // Of several versions in one build, ours is the one that starts like the requirement.
-        let wanted = self.req.trim_start_matches(|it: char| !it.is_ascii_digit());
-        let shared =
-            |version: &str| version.bytes().zip(wanted.bytes()).take_while(|(a, b)| a == b).count();
-        versions.min_by_key(|(_, version)| std::cmp::Reverse(shared(version))).map(|it| it.0)
+        Ok(dependencies)
     }
-}
 
-/// An id ends in `#name@version`, or in `#version` if its address ends in the name.
-fn name_and_version(package_id: &str) -> Option<(&str, &str)> {
-    let (address, fragment) = package_id.rsplit_once('#')?;
-    let last = address.split('?').next()?.rsplit('/').next()?;
-    Some(fragment.split_once('@').unwrap_or((last, fragment)))
+    fn link(&mut self, artifact: &'a Artifact) -> Result<Dependency> {
+        let from_registry =
+            ["registry+", "sparse+"].iter().any(|kind| artifact.package_id.starts_with(kind));
+        if from_registry || artifact.is("proc-macro") {
+            let package = self.metadata.packages.iter().find(|it| it.id == artifact.package_id);
+            let file = artifact.filenames.first().context("cargo named no library")?;
+            return Ok(Dependency::External(External {
+                package: package.map_or(&artifact.target.name, |package| &package.name).clone(),
+                name: name_in_code(&artifact.target.name),
+                library: self.recipe.library_dir.join(files::name(file)),
+                is_own_macro: !from_registry,
+            }));
+        }
+        let known = self.inlined.iter().position(|known| known.package_id == artifact.package_id);
+        let position = known.unwrap_or_else(|| {
+            self.inlined.push(artifact);
+            self.inlined.len() - 1
+        });
+        Ok(Dependency::Inlined(self.first_index + position))
+    }
 }

@@ -17,9 +17,20 @@ const MAX_DEPTH: usize = 64;
 /// These mean nothing on a module, or would make errors of other crates' code.
 const CRATE_ATTRIBUTES: &[&str] = &["no_std", "deny", "forbid"];
 
-pub fn flatten(krate: &Crate) -> Result<String> {
+pub struct Flattened {
+    pub text: String,
+    /// The root file needs no other file, no feature and no newer keyword escaped.
+    pub stands_alone: bool,
+}
+
+pub fn flatten(krate: &Crate) -> Result<Flattened> {
     let dir = files::parent(&krate.root_file);
-    Ok(flatten_file(krate, &krate.root_file, dir, 0)?.unwrap_or_default())
+    let text = flatten_file(krate, &krate.root_file, dir, 0)?.unwrap_or_default();
+    // Leaving out tests only deletes, whereas every other edit adds something.
+    let original = files::read_text(&krate.root_file)?;
+    let mut rest = original.lines();
+    let stands_alone = text.lines().all(|line| line.trim().is_empty() || rest.any(|it| it == line));
+    Ok(Flattened { text, stands_alone })
 }
 
 /// The file's modules are in `module_dir`. `None` if the file says that it is not to be built.

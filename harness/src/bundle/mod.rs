@@ -1,52 +1,72 @@
-//! Makes one source file of a problem and its libraries.
+//! Makes one source file of a solution and its libraries.
 //!
-//! Each crate is flattened to one text, outlined, pruned to what the solution reaches, and given
-//! new paths. Every step edits the source at places that a parser found, so layout, comments and
-//! strings stay as they were written.
+//! Each crate is flattened to one text, outlined, cut down to the modules that the solution
+//! reaches, and given new paths. `prune` then drops single items. Every step edits the source at
+//! places that a parser found, so layout and strings stay as they were written.
 
 mod cfg;
-pub mod compile;
+mod comments;
+mod compile;
 mod crates;
 mod flatten;
+mod forwarding;
 mod layout;
 mod mentions;
 mod outline;
+mod prune;
 mod reach;
+mod refine;
 mod resolve;
 mod rewrite;
 mod source;
 
-pub use crates::External;
+pub use compile::{Compiler, Depth};
+pub use crates::{External, Roots};
+pub use refine::{Finished, Target};
+pub use source::first_call;
 
-use crate::build::Artifacts;
-use anyhow::Result;
+use crate::files;
+use anyhow::{Result, ensure};
 use crates::{BINARY, Graph};
 use outline::Program;
 use resolve::Resolver;
 use rewrite::Rewriter;
 use std::collections::BTreeSet;
 
-/// The last line of every bundle.
+/// The last line of every bundle that has more than the solution's own file.
 pub const SIGNATURE: &str = "// Bundled by Gavel.\n";
 /// The parser recurses once for each operator of a long expression.
 const STACK_BYTES: usize = 512 << 20;
 
+#[derive(Clone)]
 pub struct Bundle {
     pub source: String,
-    /// The solution's own.
-    pub edition: String,
+    /// The modules at its root that are libraries. All else is the user's solution.
+    pub libraries: Vec<String>,
     /// What it takes from crates.io.
     pub externals: Vec<External>,
 }
 
-/// The bundle without unreached modules, then the whole one if that differs.
-pub fn bundles(problem: &str, artifacts: &Artifacts) -> Result<Vec<Bundle>> {
-    let make = || -> Result<Vec<Bundle>> {
-        let program = Program::read(Graph::load(problem, artifacts)?)?;
+/// The smallest bundle that compiles, or else the compiler's objection to the whole one.
+/// `metadata` is cargo's description of the dependencies.
+pub fn make(
+    roots: &Roots,
+    metadata: &str,
+    compiler: &Compiler,
+    target: Target,
+) -> Result<Finished> {
+    let make = || -> Result<Finished> {
+        let program = Program::read(Graph::load(roots, metadata, compiler.recipe)?)?;
         let resolver = Resolver::new(&program);
-        let mut choices = vec![reach::reached(&resolver), (0..program.modules.len()).collect()];
-        choices.dedup();
-        Ok(choices.iter().map(|kept| assemble(&resolver, kept)).collect())
+        let (reached, all) =
+            (reach::reached(&resolver), BTreeSet::from_iter(0..program.modules.len()));
+        let finished =
+            refine::refine(assemble(&resolver, &reached)?, &roots.edition, compiler, target)?;
+        if finished.outcome.is_ok() || reached == all {
+            return Ok(finished);
+        }
+        let whole = refine::refine(assemble(&resolver, &all)?, &roots.edition, compiler, target)?;
+        Ok(Finished { needed_all_modules: true, ..whole })
     };
     std::thread::scope(|scope| {
         let worker =
@@ -55,28 +75,37 @@ pub fn bundles(problem: &str, artifacts: &Artifacts) -> Result<Vec<Bundle>> {
     })
 }
 
-fn assemble(resolver: &Resolver, kept: &BTreeSet<usize>) -> Bundle {
+fn assemble(resolver: &Resolver, kept: &BTreeSet<usize>) -> Result<Bundle> {
     let program = resolver.program;
     let mut rewriter = Rewriter::new(resolver, kept);
     // Attributes of the whole file must stay at its top, above a solution that became a module.
     let (header, binary) = rewriter.rewrite(BINARY);
-    let mut parts = vec![header];
-    let libraries = (0..program.units.len()).filter(|&unit| unit != BINARY);
-    for unit in libraries.filter(|&unit| kept.contains(&program.units[unit].root)) {
+    let is_untouched = format!("{header}{binary}").trim() == program.units[BINARY].text.trim();
+    let (mut parts, mut libraries) = (vec![header], Vec::new());
+    let others = (0..program.units.len()).filter(|&unit| unit != BINARY);
+    for unit in others.filter(|&unit| kept.contains(&program.units[unit].root)) {
         let (header, body) = rewriter.rewrite(unit);
-        let text = header + &body;
-        let text = match rewriter.module_name(unit) {
+        let (text, name) = (header + &body, rewriter.module_name(unit));
+        libraries.extend(name.filter(|_| program.solution != Some(unit)).map(String::from));
+        parts.push(match name {
             Some(name) => format!("#[allow(unused)]\npub mod {name} {{\n{}\n}}", text.trim()),
             None => text,
-        };
-        parts.push(text);
+        });
     }
+    let is_alone = parts.len() == 1 && is_untouched && program.units[BINARY].stands_alone;
     parts.insert(1 + usize::from(program.solution.is_some()), binary);
     parts.extend(rewriter.root_items.iter().cloned());
     let parts = parts.iter().map(|part| part.trim()).filter(|part| !part.is_empty());
-    Bundle {
-        source: parts.flat_map(|part| [part, "\n\n"]).chain([SIGNATURE]).collect(),
-        edition: program.units[program.solution.unwrap_or(BINARY)].krate.edition.clone(),
-        externals: rewriter.externals.into_iter().collect(),
+    let source = match is_alone {
+        true => files::read_text(&program.units[BINARY].krate.root_file)?,
+        false => parts.flat_map(|part| [part, "\n\n"]).chain([SIGNATURE]).collect(),
+    };
+    for external in &rewriter.externals {
+        let package = &external.package;
+        ensure!(
+            !external.is_own_macro,
+            "`{package}` is a procedural macro, which cannot be part of one file; use macro_rules! instead"
+        );
     }
+    Ok(Bundle { source, libraries, externals: rewriter.externals.into_iter().collect() })
 }

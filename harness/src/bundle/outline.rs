@@ -1,7 +1,7 @@
 //! What each module of the flattened crates defines, imports and mentions.
 
 use super::crates::{BINARY, Crate, Dependency, Graph};
-use super::flatten::flatten;
+use super::flatten::{Flattened, flatten};
 use super::mentions::{Kind, Leaf, Mention, mentions};
 use super::source::{self, Place, Tokens, place};
 use crate::scaffold::names;
@@ -26,6 +26,8 @@ pub struct Program {
 pub struct Unit {
     pub krate: Crate,
     pub text: String,
+    /// Its root file compiles as it is, without cargo.
+    pub stands_alone: bool,
     pub root: usize,
     /// Where its inner attributes end.
     pub header_end: usize,
@@ -63,6 +65,8 @@ pub struct Module {
     /// Each with the names of its members.
     pub traits: Vec<(String, Vec<String>)>,
     pub impls: Vec<Impl>,
+    /// Guessed, for `impl` blocks that a parser cannot see.
+    pub hidden_impls: Vec<Impl>,
 }
 
 #[derive(Default)]
@@ -86,13 +90,17 @@ pub struct Impl {
 impl Program {
     pub fn read(graph: Graph) -> Result<Self> {
         let mut program = Self { units: Vec::new(), modules: Vec::new(), solution: graph.solution };
-        for krate in graph.crates {
-            let text = flatten(&krate)?;
+        let flattened = graph.crates.iter().map(flatten).collect::<Result<Vec<Flattened>>>()?;
+        let stand_alone: Vec<bool> = flattened.iter().map(|it| it.stands_alone).collect();
+        let mut texts: Vec<String> = flattened.into_iter().map(|it| it.text).collect();
+        super::forwarding::expand(&graph.crates, &mut texts)?;
+        for ((krate, text), stands_alone) in graph.crates.into_iter().zip(texts).zip(stand_alone) {
             let file = source::parse(source::tokenize(&text, &krate.name)?, &krate.name)?;
             let is_main = |item: &Item| matches!(item, Item::Fn(it) if it.sig.ident == "main");
             program.units.push(Unit {
                 krate,
                 text,
+                stands_alone,
                 root: program.modules.len(),
                 header_end: file.attrs.last().map_or(0, |last| place(last).end),
                 exports: Vec::new(),
@@ -191,6 +199,12 @@ impl Module {
             self.mentions.push(mention);
         }
         let (ident, visibility, is_type) = match item {
+            Item::Const(it) if it.ident == "_" => {
+                return self.add_hidden_impls(it.expr.to_token_stream());
+            }
+            Item::Macro(it) if it.ident.is_none() => {
+                return self.add_hidden_impls(it.mac.tokens.clone());
+            }
             Item::Const(it) => (&it.ident, &it.vis, false),
             Item::Static(it) => (&it.ident, &it.vis, false),
             Item::Fn(it) => (&it.sig.ident, &it.vis, false),
@@ -231,6 +245,20 @@ impl Module {
             header: mentions(header).iter().map(|mention| mention.tree.path()).collect(),
             members: members.collect::<Option<_>>().filter(|_| block.trait_.is_none()),
         });
+    }
+
+    /// A macro call or a `const _` may hold an `impl` for any type that it names. Where it names
+    /// none, the macro's own text does.
+    fn add_hidden_impls(&mut self, stream: TokenStream) {
+        let paths = mentions(stream).into_iter().map(|mention| mention.tree.path());
+        let own = self
+            .mentions
+            .iter()
+            .filter(|mention| mention.in_macro)
+            .map(|mention| mention.tree.path());
+        let impls: Vec<Impl> =
+            paths.chain(own).map(|path| Impl { header: vec![path], members: None }).collect();
+        self.hidden_impls.extend(impls);
     }
 
     /// What a macro makes is unknown. It may define any word that it is called with.

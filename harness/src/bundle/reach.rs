@@ -2,6 +2,7 @@
 
 use super::crates::Dependency;
 use super::mentions::Kind;
+use super::outline::Impl;
 use super::resolve::Resolver;
 use super::source;
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -86,16 +87,36 @@ impl Walk<'_> {
         }
     }
 
+    /// Whether the type or trait that `block` names is defined in a kept `home`, and is mentioned.
+    fn has_used_type(&self, home: usize, block: &Impl) -> bool {
+        let definitions = &self.resolver.program.modules[home].definitions;
+        let is_used = |name: &String| {
+            definitions.get(name).is_some_and(|it| it.is_type)
+                && self.words.contains_key(name.as_str())
+        };
+        self.kept.contains(&home) && block.header.iter().flatten().any(is_used)
+    }
+
     /// An `impl` applies from wherever it stands.
     fn extends_kept_types(&self, id: usize) -> bool {
-        self.resolver.program.modules[id].impls.iter().any(|block| {
-            let homes =
-                block.header.iter().flat_map(|path| self.resolver.resolve(id, path, false).homes);
-            let homes: BTreeSet<usize> = homes.collect();
-            let named = |member: &String| self.words.contains_key(member.as_str());
-            let called = block.members.as_ref().is_none_or(|members| members.iter().any(named));
-            called && !homes.is_empty() && homes.is_subset(&self.kept)
-        })
+        let module = &self.resolver.program.modules[id];
+        let homes = |block: &Impl| -> BTreeSet<usize> {
+            block
+                .header
+                .iter()
+                .flat_map(|path| self.resolver.resolve(id, path, false).homes)
+                .collect()
+        };
+        // A macro's argument counts as defined by it, so an imported type has two homes.
+        let is_hidden_for_kept =
+            |block: &Impl| homes(block).iter().any(|home| self.has_used_type(*home, block));
+        module.hidden_impls.iter().any(is_hidden_for_kept)
+            || module.impls.iter().any(|block| {
+                let homes = homes(block);
+                let named = |member: &String| self.words.contains_key(member.as_str());
+                let called = block.members.as_ref().is_none_or(|members| members.iter().any(named));
+                called && !homes.is_empty() && homes.is_subset(&self.kept)
+            })
     }
 }
 

@@ -211,7 +211,7 @@ fn rename_first(tree: &Tree, path: &str, whole: bool, edits: &mut Edits) {
 }
 
 /// Removes the branches whose leaves all start at `dead` places. True if the whole tree is dead.
-fn prune(tree: &Tree, dead: &BTreeSet<usize>, text: &str, edits: &mut Edits) -> bool {
+pub fn prune(tree: &Tree, dead: &BTreeSet<usize>, text: &str, edits: &mut Edits) -> bool {
     let End::Group(branches) = &tree.end else { return dead.contains(&tree.place.start) };
     let doomed: Vec<&Tree> = branches.iter().filter(|it| prune(it, dead, text, edits)).collect();
     for branch in &doomed {

@@ -133,3 +133,17 @@ impl<'a> Edits<'a> {
         edited + &self.text[done.min(part.end)..part.end]
     }
 }
+
+/// The line of the first call of the macro `name` in a source.
+pub fn first_call(source: &str, name: &str) -> Option<usize> {
+    fn search(tokens: &Tokens, name: &str) -> Option<usize> {
+        (0..tokens.0.len()).find_map(|at| match tokens.group(at) {
+            Some(group) => search(&Tokens::new(group.stream()), name),
+            None => (tokens.is_word(at, name)
+                && tokens.is_punct(at + 1, '!')
+                && tokens.group(at + 2).is_some())
+            .then(|| tokens.0[at].span().start().line),
+        })
+    }
+    search(&Tokens::new(tokenize(source, "").ok()?), name)
+}

@@ -1,44 +1,71 @@
 //! `add-case`.
 
-use super::stress::brute_answer;
 use crate::cli::AddCase;
 use crate::compare::split::{lines, trim_end};
-use crate::workspace::cases::{Case, CaseWriter, Data, Suite};
+use crate::plan::{Plan, Profile, Solutions};
+use crate::stress::{Helpers, Maker};
+use crate::workspace::cases::{Case, Data, Suite};
+use crate::workspace::store::{CaseNames, Store};
 use crate::workspace::{Role, Workspace, case_dir};
 use crate::{files, os, text, ui};
 use anyhow::{Context, Result, ensure};
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
+use std::time::Duration;
 
 const SEPARATOR: &[u8] = b"---";
+/// `--brute` may be given a large case on purpose.
+const BRUTE_TIME: Duration = Duration::from_secs(600);
 
 pub fn add_case(workspace: &Workspace, args: &AddCase) -> Result<u8> {
     let problem = workspace.problem(args.target.name.as_deref())?;
     problem.buildable()?;
     let suite = Suite::load_or_empty(&problem.name)?;
-    let mut writer = CaseWriter::new(case_dir(&problem.name), &suite.cases);
-    let name = args.case.clone().unwrap_or_else(|| writer.numbered("case"));
-    writer.check_name(&name)?;
+    args.case.iter().try_for_each(|name| CaseNames::new(&suite.cases).check(name))?;
     let (input, mut answer) = read_case(workspace, args)?;
-    os::catch_interrupts();
+    os::catch_interrupts()?;
     if args.brute {
-        let Some(computed) = brute_answer(workspace, &problem, &input)? else { return Ok(1) };
+        let plan = Plan::without_jury(&problem, &suite.config, &Solutions::Main)?;
+        let Some(computed) = brute_answer(workspace, &plan, &input)? else { return Ok(1) };
         answer = Some(computed);
+    }
+    if [&input].into_iter().chain(&answer).any(|bytes| text::is_utf16(bytes)) {
+        ui::warning(
+            "this is UTF-16, as PowerShell's `>` writes, and no judge sends that; save it as UTF-8",
+        );
     }
     let checkable = answer.is_some()
         || [&suite.config.checker, &suite.config.interactor].iter().any(|it| it.is_some())
         || [Role::Checker, Role::Interactor].into_iter().any(|role| problem.has(role));
+    // Another command may have added cases while this one waited for its input.
+    let mut store = Store::open(workspace)?;
+    let mut names = CaseNames::new(&Suite::load_or_empty(&problem.name)?.cases);
+    let name = args.case.clone().unwrap_or_else(|| names.numbered("case"));
     let case = Case { name, input: Data::Bytes(input), answer: answer.map(Data::Bytes) };
-    let path = writer.write(&case)?;
+    let path = store.add_case(&case_dir(&problem.name), &mut names, &case)?;
     let also = if case.answer.is_some() { " and its .out" } else { "" };
-    ui::print(format!("added {}{also}", text::escape(path.display().to_string())));
+    ui::print(format!("added {}{also}", text::escape(files::shown(&path))));
     if !checkable {
         ui::note(format!(
             "it is UNCHECKED until its answer is in {}",
-            path.with_extension("out").display()
+            files::shown(&path.with_extension("out"))
         ));
     }
     Ok(0)
+}
+
+/// `None` if the solution, which is built into the same program, does not compile.
+fn brute_answer(workspace: &Workspace, plan: &Plan, input: &[u8]) -> Result<Option<Vec<u8>>> {
+    Helpers::check_available(plan, false)?;
+    let engine = super::engine(workspace)?;
+    if super::build_solution(&engine, plan, Profile::CHECKED)?.is_none() {
+        return Ok(None);
+    }
+    let helpers = Helpers::build(&engine, plan, None, None)?;
+    let answer = Maker::new(&engine, &helpers, BRUTE_TIME).answer(input)?;
+    answer
+        .map(Some)
+        .with_context(|| format!("crates/{}/kit/stress.rs has no brute force", plan.problem.name))
 }
 
 fn read_case(workspace: &Workspace, args: &AddCase) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
@@ -53,7 +80,7 @@ fn read_case(workspace: &Workspace, args: &AddCase) -> Result<(Vec<u8>, Option<V
             return files::read(&workspace.user_path(path));
         }
         if io::stdin().is_terminal() {
-            ui::print_aside(format!("Paste {prompt}, then press Ctrl-D."));
+            ui::print_aside(format!("Paste {prompt}, then press {}.", os::END_OF_INPUT_KEYS));
         }
         let mut bytes = Vec::new();
         io::stdin().read_to_end(&mut bytes).context("cannot read standard input")?;

@@ -1,22 +1,40 @@
 //! `add-checker`, `add-interactor` and `add-stress`.
 
-use crate::cli::Target;
+use crate::cli::{AddStress, Target};
+use crate::invocation::program;
+use crate::scaffold::kit::{self, KitFile};
+use crate::ui;
 use crate::workspace::{Role, Workspace};
-use crate::{scaffold, ui};
 use anyhow::Result;
 
-pub fn add(workspace: &Workspace, target: &Target, role: Role, with_brute: bool) -> Result<u8> {
+pub fn add_juror(workspace: &Workspace, target: &Target, role: Role) -> Result<u8> {
+    add(
+        workspace,
+        target,
+        if role == Role::Checker { KitFile::Checker } else { KitFile::Interactor },
+    )
+}
+
+pub fn add_stress(workspace: &Workspace, args: &AddStress) -> Result<u8> {
+    add(
+        workspace,
+        &args.target,
+        if args.no_brute { KitFile::Generator } else { KitFile::GeneratorAndBrute },
+    )
+}
+
+fn add(workspace: &Workspace, target: &Target, file: KitFile) -> Result<u8> {
     let problem = workspace.problem(target.name.as_deref())?;
-    let existed = problem.has(role);
-    scaffold::add_kit(workspace, &problem, role, with_brute)?;
-    let (name, source) = (&problem.name, role.source());
-    let (functions, command) = match role {
-        Role::Checker => ("`check`", "test"),
-        Role::Interactor => ("`interact`", "test"),
-        Role::Stress if with_brute => ("`generate` and `brute`", "stress"),
-        Role::Stress => ("`generate`", "stress"),
+    let existed = problem.has(file.role());
+    kit::add(workspace, &problem, file)?;
+    let (name, source) = (&problem.name, file.role().source());
+    let (functions, command) = match file {
+        KitFile::Checker => ("`check`", "test"),
+        KitFile::Interactor => ("`interact`", "test"),
+        KitFile::GeneratorAndBrute => ("`generate` and `brute`", "stress"),
+        KitFile::Generator => ("`generate`", "stress"),
     };
-    let command = format!("run `{} {command} {name}`", ui::program());
+    let command = format!("run `{} {command} {name}`", program());
     ui::print(if existed {
         format!("listed crates/{name}/{source} in Cargo.toml\nnext: {command}")
     } else {

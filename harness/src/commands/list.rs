@@ -15,11 +15,11 @@ pub fn list(workspace: &Workspace) -> Result<u8> {
     let describe = |problem: &Problem| -> Result<String> {
         problem.buildable()?;
         let Suite { config, cases, .. } = Suite::load(&problem.name)?;
-        let title = clip(config.title.unwrap_or_default(), 80);
+        let title = clip(config.title.as_deref().unwrap_or_default(), 80);
         Ok(format!(
             "{:>7}  {:>7}  {:>5}  {title}",
-            config.time_limit,
-            config.memory_limit,
+            config.time_limit(),
+            config.memory_limit(),
             cases.len()
         ))
     };

@@ -2,44 +2,56 @@
 
 mod add_case;
 mod add_kit;
+mod add_seeds;
 mod bundle;
 mod import;
 mod list;
 mod listen;
 mod new;
 mod run;
+mod scores;
 mod stress;
 mod test;
 mod watch;
 
+use crate::build::{BuildError, Built};
+use crate::cancel::Cancel;
 use crate::cli::{Cli, Command, Jobs};
+use crate::engine::Engine;
+use crate::plan::{Plan, Profile};
+use crate::report::human::Layout;
+use crate::report::{ProblemReport, SolutionReport};
 use crate::workspace::{Role, Workspace};
 use crate::{os, ui};
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::CommandFactory;
+
+/// Open files that a dialogue needs at most, and that everything else does.
+const FILES_PER_JOB: u64 = 20;
+const SPARE_FILES: u64 = 24;
 
 pub fn dispatch(command: Command) -> Result<u8> {
     // Ctrl-C must simply end `add-case` while it waits for input.
     if !matches!(command, Command::AddCase(_)) {
-        os::catch_interrupts();
+        os::catch_interrupts()?;
     }
     match command {
-        Command::TestAll(judging) => test::test_all(&judging),
+        Command::TestAll(args) => test::test_all(&args),
         Command::Test(args) if args.watch => watch::watch(&args),
         Command::Test(args) => test::test(&args),
         Command::New(args) => new::new(&Workspace::enter()?, args),
         Command::AddCase(args) => add_case::add_case(&Workspace::enter()?, &args),
         Command::AddChecker(target) => {
-            add_kit::add(&Workspace::enter()?, &target, Role::Checker, true)
+            add_kit::add_juror(&Workspace::enter()?, &target, Role::Checker)
         }
         Command::AddInteractor(target) => {
-            add_kit::add(&Workspace::enter()?, &target, Role::Interactor, true)
+            add_kit::add_juror(&Workspace::enter()?, &target, Role::Interactor)
         }
-        Command::AddStress(args) => {
-            add_kit::add(&Workspace::enter()?, &args.target, Role::Stress, !args.no_brute)
-        }
+        Command::AddStress(args) => add_kit::add_stress(&Workspace::enter()?, &args),
+        Command::AddSeeds(args) => add_seeds::add_seeds(&Workspace::enter()?, &args),
         Command::Run(args) => run::run(&Workspace::enter()?, &args),
         Command::List => list::list(&Workspace::enter()?),
+        Command::Scores(args) => scores::scores(&Workspace::enter()?, &args),
         Command::Stress(args) => stress::stress(&Workspace::enter()?, &args),
         Command::Bundle(args) => bundle::bundle(&Workspace::enter()?, &args),
         Command::Import(args) => import::import(&Workspace::enter()?, &args),
@@ -52,7 +64,39 @@ pub fn dispatch(command: Command) -> Result<u8> {
     }
 }
 
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// Sizes the thread pool. It must come before anything that uses rayon.
 fn use_jobs(jobs: &Jobs) -> Result<()> {
-    Ok(rayon::ThreadPoolBuilder::new().num_threads(jobs.jobs.unwrap_or(0).into()).build_global()?)
+    let (wanted, open_files) = (jobs.jobs.map_or_else(cores, usize::from), os::allow_open_files());
+    let possible = (open_files.saturating_sub(SPARE_FILES) / FILES_PER_JOB).max(1);
+    if wanted as u64 > possible {
+        ui::note(format!(
+            "only {open_files} files may be open, so {possible} cases run at once; `ulimit -n` raises that"
+        ));
+    }
+    let threads = possible.min(wanted as u64) as usize;
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?)
+}
+
+/// An engine that shows its builds on the terminal, and that only Ctrl-C cancels.
+fn engine(workspace: &Workspace) -> Result<Engine<'_>> {
+    Engine::new(workspace, &Cancel::default(), ui::status)
+}
+
+/// Builds the plan's one solution. If it does not compile, prints why on stderr and returns `None`.
+fn build_solution(engine: &Engine, plan: &Plan, profile: Profile) -> Result<Option<Built>> {
+    let entry = &plan.entries[0];
+    match engine.build(plan, &entry.source, profile) {
+        Ok(built) => Ok(Some(built)),
+        Err(BuildError::Trouble(message)) => bail!(message),
+        Err(rejection) => {
+            let report =
+                ProblemReport::of(&plan.problem.name, SolutionReport::unbuilt(entry, rejection));
+            ui::print_aside(Layout::brief().problem(&report));
+            Ok(None)
+        }
+    }
 }

@@ -8,10 +8,10 @@ mod tolerance;
 pub use tolerance::Tolerance;
 
 use crate::text::BOM;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use split::{lines, token_start, tokens, trim_end};
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
     Lines,
@@ -19,7 +19,7 @@ pub enum Mode {
     Exact,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Rules {
     pub mode: Mode,
     pub ignore_case: bool,

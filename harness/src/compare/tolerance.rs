@@ -1,13 +1,14 @@
 //! How far a number may be from its answer.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 use toml::Value;
 
 /// Either bound suffices.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[serde(try_from = "Value")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(try_from = "Value", into = "Value")]
 pub struct Tolerance {
     pub absolute: Option<f64>,
     pub relative: Option<f64>,
@@ -84,7 +85,23 @@ impl TryFrom<Value> for Tolerance {
     }
 }
 
-/// As a TOML value.
+impl From<Tolerance> for Value {
+    fn from(Tolerance { absolute, relative }: Tolerance) -> Self {
+        if let Some(both) = absolute.filter(|_| absolute == relative) {
+            return both.into();
+        }
+        let bounds = [("absolute", absolute), ("relative", relative)].into_iter();
+        Self::Table(bounds.filter_map(|(key, bound)| Some((key.into(), bound?.into()))).collect())
+    }
+}
+
+impl Hash for Tolerance {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Self { absolute, relative } = self;
+        [absolute, relative].map(|bound| bound.map(f64::to_bits)).hash(state);
+    }
+}
+
 impl fmt::Display for Tolerance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.absolute, self.relative) {

@@ -2,8 +2,8 @@
 
 use super::Package;
 use super::naming::Identity;
+use crate::units::MIB;
 use crate::workspace::cases::{Case, Data};
-use crate::workspace::units::MIB;
 use anyhow::Result;
 use serde::Deserialize;
 

@@ -1,14 +1,13 @@
 //! Carries a package's checker or interactor over.
 
 use super::Package;
-use crate::build::cpp::SOURCE_EXTENSIONS;
-use crate::scaffold::JurySettings;
 use crate::workspace::Role;
 use crate::workspace::cases::Data;
-use crate::workspace::config::Protocol;
-use crate::{files, text, ui};
+use crate::workspace::config::{Program, Protocol};
+use crate::{files, text};
 use std::path::{Path, PathBuf};
 
+const SOURCE_EXTENSIONS: &[&str] = &["cpp", "cc", "cxx", "c++", "C", "c"];
 pub const HEADER_EXTENSIONS: &[&str] = &["h", "hh", "hpp", "hxx", "inc"];
 
 /// `parts` are the program's files, each with its path inside the program's folder.
@@ -31,7 +30,7 @@ pub fn wire(
     let named = |name: &str| names.iter().find(|own| **own == format!("{key}/{name}")).cloned();
     let only = |found: Vec<String>| found.first().cloned().filter(|_| found.len() == 1);
     let python = only(with(&["py"])).or(named("__main__.py")).or(named("main.py"));
-    let mut settings = JurySettings { protocol, args, ..JurySettings::default() };
+    let mut settings = Program { protocol, args, ..Program::default() };
     match (named("run"), named("build"), with(SOURCE_EXTENSIONS)) {
         (Some(script), None, _) => settings.command = vec![format!("./{script}")],
         (_, build, sources) if !sources.is_empty() => {
@@ -84,7 +83,7 @@ fn note_missing(package: &mut Package, role: Role, parts: &[(String, PathBuf)]) 
         if role == Role::Checker { "output must match the answer" } else { "it cannot be judged" };
     package.note(format!(
         "the {key} {cause}; {meanwhile} until you name one in problem.toml or run `{} add-{key}`",
-        ui::program()
+        crate::invocation::program()
     ));
 }
 

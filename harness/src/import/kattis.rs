@@ -3,10 +3,10 @@
 use super::folder::Folder;
 use super::{Package, jury, yaml};
 use crate::compare::{Mode, Rules, Tolerance};
+use crate::units::{MAX_BYTES, MIB, Size};
 use crate::workspace::Role;
 use crate::workspace::cases::Data;
 use crate::workspace::config::Protocol;
-use crate::workspace::units::{MAX_BYTES, MIB, Size};
 use crate::{files, text};
 use anyhow::{Result, bail, ensure};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -57,7 +57,10 @@ pub fn read(folder: &Folder, package: &mut Package) -> Result<()> {
         }
     } else {
         let each: Vec<Rules> = uses.iter().map(|(args, _)| default_rules(args, package)).collect();
-        package.settings.rules = each.into_iter().reduce(stricter);
+        each.into_iter()
+            .reduce(stricter)
+            .into_iter()
+            .for_each(|rules| package.settings.set_rules(rules));
     }
     if uses.len() > 1 {
         let choice = if custom { "commonest" } else { "strictest" };

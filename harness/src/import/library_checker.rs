@@ -2,9 +2,9 @@
 
 use super::folder::Folder;
 use super::{Package, jury, loose};
+use crate::units::MIB;
 use crate::workspace::Role;
-use crate::workspace::config::parse_toml;
-use crate::workspace::units::MIB;
+use crate::workspace::toml_text::parse_toml;
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 

@@ -15,10 +15,9 @@ mod yaml;
 
 pub use store::{Stored, store};
 
-use crate::scaffold::Settings;
+use crate::units::{MAX_BYTES, MAX_TIME, MIB, Size, Time};
 use crate::workspace::cases::{Case, Data};
 use crate::workspace::config::{Config, FileName};
-use crate::workspace::units::{MAX_BYTES, MAX_TIME, MIB, Size, Time};
 use crate::{files, text};
 use anyhow::{Context, Result};
 use naming::Identity;
@@ -33,7 +32,7 @@ const MIN_MEMORY_BYTES: u64 = 4 * MIB;
 #[derive(Default)]
 pub struct Package {
     identity: Identity,
-    settings: Settings,
+    settings: Config,
     cases: Vec<Case>,
     /// Other files for the case directory, by their path in it.
     support: Vec<(String, Data)>,
@@ -91,7 +90,7 @@ impl Package {
         let time = millis.map(|millis| Time(Duration::from_millis(millis.round() as u64)));
         self.settings.time_limit = time.filter(|time| (MIN_TIME..=MAX_TIME).contains(&time.0));
         if self.settings.time_limit.is_none() {
-            self.note_fallback("time", time, Config::default().time_limit);
+            self.note_fallback("time", time, Config::default().time_limit());
         }
     }
 
@@ -100,7 +99,7 @@ impl Package {
         let usable = |size: &Size| (MIN_MEMORY_BYTES..=MAX_BYTES).contains(&size.0);
         self.settings.memory_limit = size.filter(usable);
         if self.settings.memory_limit.is_none() {
-            self.note_fallback("memory", size, Config::default().memory_limit);
+            self.note_fallback("memory", size, Config::default().memory_limit());
         }
     }
 

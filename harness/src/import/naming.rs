@@ -1,5 +1,6 @@
 //! What an imported problem is called, and how it is recognised when it comes again.
 
+use crate::address::Address;
 use crate::files;
 use crate::scaffold::names::slug;
 use std::path::Path;
@@ -64,90 +65,4 @@ impl Identity {
         let name = Some(slug(name)).filter(|words| !words.is_empty()).unwrap_or_else(hashed);
         Self { id: format!("folder-{name}"), name, basis: Basis::Folder }
     }
-}
-
-/// Whether two addresses lead to one problem.
-pub fn same_page(left: &str, right: &str) -> bool {
-    let [left, right] = [left, right].map(Address::parse);
-    left.judge_id().unwrap_or(left.key()) == right.judge_id().unwrap_or(right.key())
-}
-
-struct Address<'a> {
-    host: String,
-    /// With the fragment, in which some judges put the problem.
-    path: Vec<&'a str>,
-    query: Vec<&'a str>,
-}
-
-impl<'a> Address<'a> {
-    fn parse(url: &'a str) -> Self {
-        let rest = url.trim().split_once("://").map_or(url, |(_, rest)| rest);
-        let (rest, fragment) = rest.split_once('#').unwrap_or((rest, ""));
-        let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
-        let mut parts = rest.split('/').chain(fragment.split('/')).filter(|part| !part.is_empty());
-        let host = parts.next().unwrap_or_default().to_lowercase();
-        let telling = |pair: &&str| {
-            !pair.is_empty() && !pair.starts_with("locale=") && !pair.starts_with("lang=")
-        };
-        Self {
-            host: host.trim_start_matches("www.").to_owned(),
-            path: parts.collect(),
-            query: query.split('&').filter(telling).collect(),
-        }
-    }
-
-    fn key(&self) -> String {
-        format!("{}/{}?{}", self.host, self.path.join("/"), self.query.join("&"))
-    }
-
-    /// `njupt` for acm.njupt.edu.cn.
-    fn site(&self) -> &str {
-        let mut labels = self.host.rsplit('.').skip(1);
-        labels.find(|label| !["com", "edu", "org", "ac", "co"].contains(label)).unwrap_or("p")
-    }
-
-    fn parameter(&self, key: &str) -> Option<&str> {
-        self.query.iter().find_map(|pair| pair.strip_prefix(key)?.strip_prefix('='))
-    }
-
-    fn judge_id(&self) -> Option<String> {
-        let id = match (self.site(), self.path.as_slice()) {
-            ("atcoder", [.., "tasks", task] | [_, _, "tasks", task, ..]) => task.to_string(),
-            ("codeforces" | "codeforc", path) => match path {
-                [_, "acmsguru", "problem", _, number, ..] => format!("sgu{number}"),
-                [.., "contest" | "gym", contest, "problem", index]
-                | ["problemset", "problem" | "gymProblem", contest, index, ..] => {
-                    codeforces_id(contest, index)
-                }
-                _ => return None,
-            },
-            ("hdu", _) => match (self.parameter("cid"), self.parameter("pid")?) {
-                (Some(contest), problem) => format!("hdu-c{contest}-{problem}"),
-                (None, problem) => format!("hdu{problem}"),
-            },
-            ("vjudge", ["problem", problem, ..]) => match problem.split_once('-')? {
-                ("CodeForces" | "Gym", number) => format!("cf{number}"),
-                ("AtCoder", task) => task.to_owned(),
-                ("Kattis", name) => format!("kattis-{name}"),
-                (judge, number) => format!("{judge}{number}"),
-            },
-            ("vjudge", ["contest", contest, "problem", index]) => format!("vj{contest}-{index}"),
-            ("kattis", [.., "problems", name]) => format!("kattis-{name}"),
-            ("acmicpc", ["problem", number]) => format!("boj{number}"),
-            ("cses", ["problemset", "task", number]) => format!("cses{number}"),
-            ("usaco", _) => format!("usaco{}", self.parameter("cpid")?),
-            ("poj", ["problem"]) => format!("poj{}", self.parameter("id")?),
-            ("luogu", ["problem", number]) => format!("luogu-{number}"),
-            ("yukicoder", ["problems", "no", number]) => format!("yuki{number}"),
-            ("yosupo", ["problem", name]) => format!("yosupo-{name}"),
-            _ => return None,
-        };
-        Some(id.to_lowercase().replace('_', "-"))
-    }
-}
-
-/// A few contests number their problems, and 92 with 101 must differ from 921 with 01.
-fn codeforces_id(contest: &str, index: &str) -> String {
-    let joint = if index.starts_with(|first: char| first.is_ascii_digit()) { "-" } else { "" };
-    format!("cf{contest}{joint}{index}")
 }

@@ -89,7 +89,7 @@ pub fn read(folder: &Folder, package: &mut Package) -> Result<()> {
     let mut parser = quick_xml::de::Deserializer::from_str(&xml);
     let problem = Problem::deserialize(&mut parser).map_err(|error| {
         let at = parser.get_ref().get_ref().buffer_position() as usize;
-        anyhow!("{}: {error}", crate::workspace::config::place(&path, &xml, at))
+        anyhow!("{}: {error}", crate::workspace::toml_text::place(&path, &xml, at))
     })?;
     if !problem.short_name.is_empty() {
         package.identity = Identity::of_package(&problem.short_name);
@@ -122,9 +122,11 @@ pub fn read(folder: &Folder, package: &mut Package) -> Result<()> {
     }
     if let Some(checker) = checker {
         // An interactor's log can only be judged by a program.
-        package.settings.rules = stock_rules(&checker.name).filter(|_| interactor.is_none());
-        match package.settings.rules {
-            Some(_) => package.consulted.extend(copies(folder, checker, Role::Checker)),
+        match stock_rules(&checker.name).filter(|_| interactor.is_none()) {
+            Some(rules) => {
+                package.settings.set_rules(rules);
+                package.consulted.extend(copies(folder, checker, Role::Checker));
+            }
             None => wire(folder, checker, Role::Checker, package),
         }
     }

@@ -1,16 +1,17 @@
 //! Puts a package into the workspace: as a new problem, or as more cases for the one it already is.
 
-use super::naming::{Basis, same_page};
+use super::naming::Basis;
 use super::{Package, jury};
-use crate::build;
+use crate::address::same_page;
 use crate::cancel::Cancel;
 use crate::compare::split::{lines, trim_end};
 use crate::compare::{Mode, Rules};
 use crate::scaffold::{self, names::Taken};
-use crate::workspace::cases::{Case, CaseWriter, Data, Suite};
+use crate::workspace::cases::{Case, Data, Suite};
 use crate::workspace::config::{self, Config};
+use crate::workspace::store::{CaseNames, Store};
 use crate::workspace::{Workspace, case_dir, crate_dir, folders};
-use crate::{files, os, text};
+use crate::{os, text};
 use anyhow::{Result, bail};
 use std::collections::HashMap;
 use std::path::Path;
@@ -24,22 +25,22 @@ pub struct Stored {
 }
 
 pub fn store(workspace: &Workspace, mut package: Package, name: Option<&str>) -> Result<Stored> {
-    let _lock = build::lock(workspace, "import.lock", &Cancel::default())?;
+    let store = &mut Store::open(workspace)?;
     let existing = match name {
         Some(name) => folders("crates")?.contains(name).then(|| name.to_owned()),
         None => recognise(&package)?,
     };
     if let Some(name) = existing {
         workspace.problem(Some(&name))?.buildable()?;
-        return add_to(name, package);
+        return add_to(store, name, package);
     }
     let name = match name {
         Some(name) => name.to_owned(),
         None => Taken::load()?.suggestion(&package.identity.name),
     };
     package.settings.import_id = Some(package.identity.id.clone());
-    scaffold::create_problem(workspace, &name, &package.settings, |dir| {
-        write(dir, &[], package.cases.iter(), &package.support)
+    scaffold::create_problem(store, &name, &package.settings, |store, dir| {
+        write(store, dir, &[], package.cases.iter(), &package.support)
     })?;
     let notes = [package.fallbacks, package.notes].concat();
     Ok(Stored { name, created: true, added_cases: package.cases.len(), notes })
@@ -74,7 +75,7 @@ fn recognise(package: &Package) -> Result<Option<String>> {
 /// Unrelated problems often share a tiny case, so agreement must outweigh disagreement.
 fn shares_cases(problem: &str, package: &Package) -> Result<bool> {
     let known = Suite::load(problem)?.cases;
-    let (prints, names) = (fingerprints(&known)?, CaseWriter::new(case_dir(problem), &known));
+    let (prints, names) = (fingerprints(&known)?, CaseNames::new(&known));
     let (mut agreeing, mut clashing) = (0, 0);
     for case in &package.cases {
         let (input, answer) = fingerprint(case)?;
@@ -87,7 +88,7 @@ fn shares_cases(problem: &str, package: &Package) -> Result<bool> {
     Ok(known.is_empty() || agreeing >= clashing.max(1))
 }
 
-fn add_to(name: String, package: Package) -> Result<Stored> {
+fn add_to(store: &mut Store, name: String, package: Package) -> Result<Stored> {
     let suite = Suite::load_or_empty(&name)?;
     if let Some((theirs, ours)) = suite.config.url.as_ref().zip(package.settings.url.as_ref())
         && !same_page(theirs, ours)
@@ -104,13 +105,13 @@ fn add_to(name: String, package: Package) -> Result<Stored> {
             _ => new.push(case),
         }
     }
-    write(&case_dir(&name), &suite.cases, new.iter().copied(), &package.support)?;
+    write(store, &case_dir(&name), &suite.cases, new.iter().copied(), &package.support)?;
     let mut notes = package.notes.clone();
     if !disputed.is_empty() {
         let names = text::list(disputed);
         notes.push(format!("your answers stay, though the import has others for {names}"));
     }
-    let unapplied = package.settings.differences(&suite.config);
+    let unapplied = package.settings.differences(&suite.config)?;
     if !unapplied.is_empty() {
         let lines = unapplied.join("\n  ");
         notes.push(format!("problem.toml stays as it is, though the import has\n  {lines}"));
@@ -119,23 +120,24 @@ fn add_to(name: String, package: Package) -> Result<Stored> {
 }
 
 fn write<'a>(
+    store: &mut Store,
     dir: &Path,
     existing: &[Case],
     cases: impl Iterator<Item = &'a Case>,
     support: &[(String, Data)],
 ) -> Result<()> {
-    let mut writer = CaseWriter::new(dir.to_owned(), existing);
+    let mut names = CaseNames::new(existing);
     for case in cases {
         Cancel::default().check()?;
-        let wanted = case.name.replace(|it: char| it.is_control() || it == '\\', "_");
-        let stem = if wanted.starts_with("sample-") { "sample" } else { &wanted };
-        let name = if writer.is_free(&wanted) { wanted.clone() } else { writer.numbered(stem) };
-        writer.write(&Case { name, ..case.clone() })?;
+        let is_next_sample = case.name.starts_with("sample-") && !names.is_free(&case.name);
+        let name =
+            if is_next_sample { names.numbered("sample") } else { names.nearest_free(&case.name) };
+        store.add_case(dir, &mut names, &Case { name, ..case.clone() })?;
     }
     for (name, data) in support {
         let path = dir.join(name);
         if !path.exists() {
-            files::create(&path, data.open()?)?;
+            store.add_file(&path, data.reader()?)?;
             if jury::is_script(&path) {
                 os::make_executable(&path)?;
             }

@@ -1,18 +1,28 @@
-//! Everything that depends on the operating system. A port supplies what `linux` exports.
+//! Everything that depends on the operating system.
+//!
+//! A back end supplies a [`Group`], which starts processes, waits for their next event, samples
+//! them and kills them. When to kill is decided by [`Limits`], which all back ends share.
+
+mod ending;
+mod interrupt;
+mod limits;
+#[cfg(unix)]
+mod posix;
+#[cfg(windows)]
+mod windows;
+
+pub use ending::{Crash, Ending};
+pub use interrupt::{INTERRUPTED_CODE, catch_interrupts, interrupted};
+pub use limits::{IdleClock, Limits, Sample, Stop};
+#[cfg(unix)]
+pub use posix::*;
+#[cfg(windows)]
+pub use windows::*;
 
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
-use std::fmt;
 use std::path::Path;
 use std::time::Duration;
-
-#[cfg(target_os = "linux")]
-mod linux;
-#[cfg(target_os = "linux")]
-pub use linux::*;
-
-#[cfg(not(target_os = "linux"))]
-compile_error!("Gavel's judge runs on Linux only; a port belongs in harness/src/os");
 
 /// A program to start under limits.
 #[derive(Clone, Serialize, Deserialize)]
@@ -20,65 +30,86 @@ pub struct Launch {
     /// The program's path, then its arguments.
     pub command: Vec<OsString>,
     pub dir: OsString,
+    /// Added to the harness's own environment.
+    pub env: Vec<(String, String)>,
     pub limits: Limits,
 }
 
 impl Launch {
-    pub fn new(program: &Path, dir: &Path, limits: Limits) -> Self {
-        Self { command: vec![program.into()], dir: dir.into(), limits }
+    pub fn new(command: &[OsString], dir: &Path, limits: Limits) -> Self {
+        Self { command: command.to_vec(), dir: dir.into(), env: Vec::new(), limits }
     }
 
     pub fn with_args(mut self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
         self.command.extend(args.into_iter().map(Into::into));
         self
     }
-}
 
-/// Where a process is stopped. Verdicts are decided elsewhere, from its [`Exit`].
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Limits {
-    pub cpu: Duration,
-    /// CPU time plus time spent blocked. Waiting for a free core does not count.
-    pub wall: Duration,
-    pub memory_bytes: u64,
-    pub stack_bytes: u64,
-    pub file_bytes: Option<u64>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Stop {
-    Cpu,
-    Idle,
-    Memory,
-    Asked,
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Status {
-    Code(i32),
-    Signal(i32),
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Code(code) => write!(f, "exited with code {code}"),
-            Self::Signal(signal) => write!(f, "was killed by {}", signal_name(signal)),
-        }
+    pub fn with_env(mut self, name: &str, value: impl ToString) -> Self {
+        self.env.push((name.to_owned(), value.to_string()));
+        self
     }
 }
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+/// The standard streams of a new process.
+pub struct Streams {
+    pub stdin: Handle,
+    pub stdout: Handle,
+    pub stderr: Handle,
+}
+
+/// A process of one [`Group`]. They count from zero in the order of starting.
+#[derive(Clone, Copy, PartialEq)]
+pub struct ProcessId(pub usize);
+
+/// A pipe that a [`Group`] reads.
+#[derive(Clone, Copy, PartialEq)]
+pub struct SourceId(usize);
+
+/// A named pipe that a [`Group`] writes.
+#[derive(Clone, Copy)]
+pub struct SinkId(usize);
+
+pub enum Event {
+    Printed(SourceId, Vec<u8>),
+    Closed(SourceId),
+    /// It comes after all that the process printed, and when its descendants are gone too.
+    Ended(ProcessId, Exit),
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu: Duration,
     pub wall: Duration,
     pub peak_bytes: u64,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+impl Usage {
+    /// The larger of each figure.
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            cpu: self.cpu.max(other.cpu),
+            wall: self.wall.max(other.wall),
+            peak_bytes: self.peak_bytes.max(other.peak_bytes),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Exit {
-    pub status: Status,
-    /// Why we killed it, if we did.
-    pub stopped: Option<Stop>,
+    pub ending: Ending,
     pub usage: Usage,
+}
+
+/// The first argument of the helper that gives its standard streams to a [`Handover`].
+pub const HAND_OVER_FLAG: &str = "--hand-over-streams";
+
+/// Never returns in a process that the harness started as a helper.
+pub fn serve_if_helper() {
+    serve_if_launcher();
+    let mut args = std::env::args_os().skip(1);
+    if args.next().is_some_and(|flag| flag == HAND_OVER_FLAG) {
+        let given = give_streams(args.next().unwrap_or_default().as_ref());
+        std::process::exit(given.inspect_err(|error| eprintln!("{error}")).map_or(1, |()| 0));
+    }
 }

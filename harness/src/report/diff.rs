@@ -1,9 +1,9 @@
 //! The diff of a wrong answer. Only a window around the first difference is ever aligned, so
 //! the cost is linear however large the texts are.
 
+use super::Section;
 use crate::compare::split::{is_blank, line_count, line_number, line_start, lines, trim_end};
 use crate::compare::{Mismatch, Mode, Rules};
-use crate::judge::Section;
 use crate::text;
 use crate::ui::{DIM, GREEN, RED, paint};
 use anstyle::Style;
@@ -13,7 +13,12 @@ use std::ops::Range;
 const CONTEXT_LINES: usize = 2;
 const WINDOW_LINES: usize = 200;
 const MAX_CHANGED_ROWS: usize = 8;
-const LINE_BYTES: usize = 100;
+/// What stands before a line: the report's indentation and the sign.
+const MARGIN: usize = 10;
+/// What the marks of a cut at both ends take.
+const CUT_MARKS: usize = 18;
+/// A longer word is marked character by character.
+const LONG_WORD_BYTES: usize = 24;
 
 pub struct Diff {
     pub section: Section,
@@ -61,6 +66,7 @@ pub fn render(
     actual: &[u8],
     at: Mismatch,
     show_blanks: bool,
+    columns: usize,
 ) -> Diff {
     let context = CONTEXT_LINES
         .min(line_number(expected, at.expected).min(line_number(actual, at.actual)) - 1);
@@ -73,10 +79,12 @@ pub fn render(
         .flatten()
         .map(|line| line.number)
         .max();
+    let gutter = gutter.unwrap_or(0).to_string().len();
     let mut painter = Painter {
         rules,
         show_blanks,
-        gutter: gutter.unwrap_or(0).to_string().len(),
+        gutter,
+        width: columns - MARGIN - gutter,
         lines: Vec::new(),
         clipped: false,
     };
@@ -103,7 +111,7 @@ pub fn render(
             format!(
                 "{} ({})",
                 text::count(lines, "line"),
-                crate::workspace::units::about_size(text.len() as u64)
+                crate::units::about_size(text.len() as u64)
             )
         };
         let what = if hidden_lines > 0 {
@@ -119,7 +127,7 @@ pub fn render(
         painter.lines.push(paint(DIM, format!("… {what}; {sizes}")));
     }
     let title = format!("diff ({}, {})", paint(GREEN, "- expected"), paint(RED, "+ got"));
-    Diff { section: Section { title, lines: painter.lines }, cut }
+    Diff { section: Section::new(title, painter.lines), cut }
 }
 
 fn align<'a>(rules: &Rules, old: &Window<'a>, new: &Window<'a>) -> Vec<Row<'a>> {
@@ -146,10 +154,27 @@ fn align<'a>(rules: &Rules, old: &Window<'a>, new: &Window<'a>) -> Vec<Row<'a>> 
         .collect()
 }
 
+/// The part of a line around `focus` that fits in `width`. It splits no word that fits.
+fn window(line: &[u8], focus: usize, width: usize) -> Range<usize> {
+    if line.len() <= width {
+        return 0..line.len();
+    }
+    let (room, focus) = (width.saturating_sub(CUT_MARKS).max(8), focus.min(line.len()));
+    let start = text::boundary(line, focus.saturating_sub(room / 2));
+    let after_blank = (start..=focus).find(|&at| at == 0 || is_blank(line[at - 1]));
+    let start = after_blank.filter(|at| at - start < LONG_WORD_BYTES).unwrap_or(start);
+    let end = text::boundary(line, start + room);
+    let before_blank =
+        (focus + 1..=end).rfind(|&at| line.get(at).is_none_or(|&byte| is_blank(byte)));
+    start..before_blank.filter(|at| end - at < LONG_WORD_BYTES).unwrap_or(end)
+}
+
 struct Painter<'a> {
     rules: &'a Rules,
     show_blanks: bool,
     gutter: usize,
+    /// A longer line is cut.
+    width: usize,
     lines: Vec<String>,
     clipped: bool,
 }
@@ -194,16 +219,13 @@ impl Painter<'_> {
             Mode::Exact => line.bytes.strip_suffix(b"\n").unwrap_or(line.bytes),
             _ => trim_end(line.bytes),
         };
-        let start = if bytes.len() > LINE_BYTES {
-            focus.min(bytes.len()).saturating_sub(LINE_BYTES / 2)
-        } else {
-            0
-        };
-        let (start, end) =
-            (text::boundary(bytes, start), text::boundary(bytes, start + LINE_BYTES));
+        let Range { start, end } = window(bytes, focus, self.width);
         self.clipped |= end - start < bytes.len();
-        let pieces: Vec<&[u8]> =
-            bytes[start..end].chunk_by(|a, b| is_blank(*a) == is_blank(*b)).collect();
+        let is_long = |word: &[u8]| word.len() > LONG_WORD_BYTES;
+        let words = bytes[start..end].chunk_by(|a, b| is_blank(*a) == is_blank(*b));
+        let pieces: Vec<&[u8]> = words
+            .flat_map(|word| word.chunk_by(move |_, next| !is_long(word) || next & 0xC0 == 0x80))
+            .collect();
         Segment {
             number: line.number,
             marked: vec![false; pieces.len()],
@@ -219,20 +241,29 @@ impl Painter<'_> {
             _ => Rules { mode: Mode::Exact, ..*self.rules }.accepts(old, new),
         };
         let cut_short = old.cut_after > 0 && new.cut_after > 0;
-        if old.pieces.len() == new.pieces.len() {
-            old.marked =
-                old.pieces.iter().zip(&new.pieces).map(|(old, new)| !same(old, new)).collect();
-            new.marked = old.marked.clone();
-        } else {
-            for operation in capture_diff_slices(Algorithm::Myers, &old.pieces, &new.pieces) {
-                // What follows the last match may only have been pushed out of view.
-                let at_edge = operation.old_range().end == old.pieces.len()
-                    && operation.old_range().start > old.pieces.len() * 3 / 4;
-                let differs = operation.tag() != DiffTag::Equal && !(cut_short && at_edge);
-                old.marked[operation.old_range()].fill(differs);
-                new.marked[operation.new_range()].fill(differs);
-            }
+        // Piece against piece. Past the end of a cut line there is nothing to compare with.
+        let in_place = |own: &Segment, other: &Segment| -> Vec<bool> {
+            let differs = |at: usize| match (old.pieces.get(at), new.pieces.get(at)) {
+                (Some(old), Some(new)) => !same(old, new),
+                _ => other.cut_after == 0,
+            };
+            (0..own.pieces.len()).map(differs).collect()
+        };
+        let by_position = [in_place(old, new), in_place(new, old)];
+        let mut aligned = [old.marked.clone(), new.marked.clone()];
+        for operation in capture_diff_slices(Algorithm::Myers, &old.pieces, &new.pieces) {
+            // What follows the last match may only have been pushed out of view.
+            let at_edge = operation.old_range().end == old.pieces.len()
+                && operation.old_range().start > old.pieces.len() * 3 / 4;
+            let differs = operation.tag() != DiffTag::Equal && !(cut_short && at_edge);
+            aligned[0][operation.old_range()].fill(differs);
+            aligned[1][operation.new_range()].fill(differs);
         }
+        let count =
+            |marks: &[Vec<bool>; 2]| marks.iter().flatten().filter(|&&marked| marked).count();
+        let same_shape = old.pieces.len() == new.pieces.len() && !cut_short;
+        let aligning_helps = !same_shape && (1..count(&by_position)).contains(&count(&aligned));
+        [old.marked, new.marked] = if aligning_helps { aligned } else { by_position };
     }
 
     fn paint(&mut self, segment: &Segment, sign: char, style: Style) {
@@ -254,7 +285,7 @@ impl Painter<'_> {
             body += &paint(if marked { style.bold().underline() } else { style }, shown);
         }
         if segment.cut_after > 0 {
-            body += &paint(DIM, format!("…[{} bytes]", segment.cut_after));
+            body += &paint(DIM, "…");
         }
         let number = paint(DIM, format!("{:>gutter$}", segment.number));
         self.lines.push(format!("{number} {} {body}", paint(style, sign)));

@@ -1,85 +1,240 @@
-//! Boils an outcome down to what a report shows, so that outputs are not held until the end.
+//! Boils a judged case down to what its report shows.
 
-use super::{diff, headline};
+use super::section::without_ending;
+use super::{CaseReport, Section, View, cause, diff, headline};
 use crate::compare::split::lines;
-use crate::judge::{CaseReport, Outcome, Section, Verdict};
-use crate::run::Excerpt;
-use crate::run::dialogue::Transcript;
+use crate::execute::{Record, Side, Transcript};
+use crate::files::{self, portable};
+use crate::grade::findings::FirstRun;
+use crate::grade::{Breach, Cause, Judged};
+use crate::os::{Ending, Usage};
+use crate::plan::Job;
+use crate::text;
 use crate::ui::{DIM, paint};
-use crate::workspace::cases::{Case, Data};
-use crate::workspace::config::Config;
-use crate::workspace::units::about_size;
-use crate::{files, text};
-use std::io::Read;
+use crate::verdict::Verdict;
+use crate::workspace::cases::Data;
 use std::path::Path;
 
-const SHOWN_LINES: usize = 12;
-const LINE_BYTES: usize = 110;
-const HEAD_BYTES: u64 = 64 << 10;
+/// Of a long dialogue, this many lines from each end.
+const DIALOGUE_LINES: usize = 8;
+const SNIFFED_BYTES: usize = 64 << 10;
 
-/// An output that cannot be shown whole is kept in `keep_in`.
-pub fn report(case: &Case, outcome: Outcome, config: &Config, keep_in: &Path) -> CaseReport {
-    let mut report =
-        CaseReport::new(&case.name, outcome.verdict, outcome.usage, outcome.message.clone());
-    if outcome.verdict == Verdict::Accepted {
-        return report;
-    }
-    let mut output_was_cut = false;
-    if outcome.verdict.is_failure() {
-        let (section, head) = data_section("input", &case.input);
-        report.hints.extend(encoding_hint(&head));
-        report.evidence.push(section);
-    }
-    if let Some(answer) = &outcome.missed_answer {
-        let rules = config.rules();
-        if let Some(mismatch) = rules.mismatch(answer, &outcome.output) {
-            let (answer, output) = (rules.significant(answer), rules.significant(&outcome.output));
-            let headline = headline::describe(&rules, answer, output, mismatch);
-            let diff = diff::render(&rules, answer, output, mismatch, headline.only_spacing);
-            report.message = Some(headline.message);
-            report.hints.extend(headline.hint);
-            report.evidence.push(diff.section);
-            output_was_cut = diff.cut;
-        }
-    } else if let Some(transcript) = &outcome.transcript {
-        report.evidence.push(dialogue_section(transcript));
-    } else if !outcome.output.is_empty() {
-        let (section, cut) = head_section("output", &outcome.output, outcome.output.len() as u64);
-        report.evidence.push(section);
-        // An endless output is not worth a file.
-        output_was_cut = cut && outcome.verdict != Verdict::OutputLimit;
-    }
-    if let (Some(ruling), Verdict::WrongAnswer) = (&outcome.ruling, outcome.verdict) {
-        report.evidence.extend(case.answer.iter().map(|answer| data_section("answer", answer).0));
-        if ruling.said.text().lines().count() > 1 {
-            report.evidence.push(stream_section("message", &ruling.said));
-        }
-    }
-    if outcome.stderr.total_bytes > 0 {
-        report.evidence.push(stream_section("stderr", &outcome.stderr));
-    }
-    if output_was_cut {
-        let path = keep_in.join(file_name(&case.name));
-        report.hints.push(match files::replace(&path, &outcome.output) {
-            Ok(()) => format!("the full output is kept in {}", short_path(&path)),
-            Err(error) => format!("the full output is lost: {error:#}"),
-        });
-    }
-    report
+struct Writer<'a> {
+    job: Job<'a>,
+    view: View,
+    keep_in: &'a Path,
+    report: CaseReport,
 }
 
-fn short_path(path: &Path) -> String {
-    files::relative(path, &std::env::current_dir().unwrap_or_default())
+/// A pass from an earlier run.
+pub fn remembered(job: Job, usage: Usage) -> CaseReport {
+    let hints = Vec::from_iter(cause::close_call(usage, &job.setup.settings));
+    CaseReport {
+        cached: true,
+        hints,
+        ..CaseReport::new(&job.case.name, Verdict::Accepted, usage, None)
+    }
+}
+
+/// What cannot be shown whole is kept in `keep_in`.
+pub fn case(job: Job, judged: &Judged, view: View, keep_in: &Path) -> CaseReport {
+    let (verdict, settings) = (judged.grade.verdict, &job.setup.settings);
+    let mut report =
+        CaseReport::new(&job.case.name, verdict, judged.usage, cause::message(job.setup, judged));
+    if judged.pass > 1 && verdict.is_failure() {
+        report.message = report.message.map(|message| format!("pass {}: {message}", judged.pass));
+    }
+    report.score = judged.grade.score;
+    report.input_digest = settings.goal.and_then(|_| job.case.input.digest().ok());
+    if !verdict.is_failure() {
+        report.hints.extend(cause::close_call(judged.usage, settings));
+    }
+    let mut writer = Writer { job, view, keep_in, report };
+    if verdict.is_failure() || view.verbose {
+        writer.add_input();
+    }
+    if let Some(record) =
+        judged.record.as_ref().filter(|_| verdict != Verdict::Accepted || view.verbose)
+    {
+        writer.add_output(judged, record);
+        writer.add_juror(judged, record);
+        writer.add_stderr(record);
+    }
+    writer.report
+}
+
+impl Writer<'_> {
+    fn add_input(&mut self) {
+        let input = self.job.case.input.read().unwrap_or_default();
+        if self.report.verdict.is_failure() {
+            self.report.hints.extend(encoding_hint(&input[..input.len().min(SNIFFED_BYTES)]));
+        }
+        self.report.evidence.push(Section::head(
+            &title("input", &self.job.case.input),
+            &input,
+            self.view,
+        ));
+    }
+
+    fn add_output(&mut self, judged: &Judged, record: &Record) {
+        let output = record.output.as_deref().unwrap_or_default();
+        self.report.first_run = FirstRun {
+            output_digest: xxhash_rust::xxh3::xxh3_128(output),
+            wrong_at: None,
+            crashed: record.solution.ending != Ending::SUCCESS,
+        };
+        if let Some(transcript) = record.dialogue.as_ref().and_then(|it| it.transcript.as_ref()) {
+            return self.add_dialogue(transcript);
+        }
+        let missed_answer =
+            judged.answer.as_ref().filter(|_| judged.grade.cause == Cause::Mismatch);
+        if let Some(answer) = missed_answer {
+            self.add_diff(answer, output);
+            if !self.view.verbose {
+                return;
+            }
+            self.report.evidence.push(Section::head("answer", answer, self.view));
+        } else if output.is_empty() {
+            return;
+        }
+        let is_endless = judged.grade.cause == Cause::Breach(Breach::Output);
+        let section = match self.report.first_run.crashed {
+            _ if is_endless => {
+                Section::head("output", output, View { verbose: false, ..self.view })
+            }
+            true => Section::tail("output", output, self.view),
+            false => Section::head("output", output, self.view),
+        };
+        // An endless output is not worth a file.
+        if section.is_cut() && !is_endless {
+            self.keep("output", "out", output);
+        }
+        self.report.evidence.push(section);
+    }
+
+    fn add_diff(&mut self, answer: &[u8], whole_output: &[u8]) {
+        let rules = self.job.setup.settings.rules;
+        let Some(mismatch) = rules.mismatch(answer, whole_output) else { return };
+        let (answer, output) = (rules.significant(answer), rules.significant(whole_output));
+        let headline = headline::describe(&rules, answer, output, mismatch);
+        let diff = diff::render(
+            &rules,
+            answer,
+            output,
+            mismatch,
+            headline.only_spacing,
+            self.view.columns,
+        );
+        self.report.message = Some(headline.message);
+        self.report.hints.extend(headline.hint);
+        self.report.evidence.push(diff.section);
+        self.report.first_run.wrong_at =
+            Some(mismatch.actual).filter(|_| whole_output.starts_with(output));
+        if diff.cut && !self.view.verbose {
+            self.keep("output", "out", whole_output);
+        }
+    }
+
+    fn add_dialogue(&mut self, transcript: &Transcript) {
+        let line = |(side, line): &(Side, Vec<u8>), width: usize| {
+            format!(
+                "{} {}",
+                if *side == Side::Solution { ">" } else { "<" },
+                text::clip(without_ending(line), width)
+            )
+        };
+        let width = if self.view.verbose { usize::MAX } else { self.view.columns - 10 };
+        let left_out = if self.view.verbose {
+            0
+        } else {
+            transcript.len().saturating_sub(2 * DIALOGUE_LINES + 1)
+        };
+        let (start, rest) = transcript.split_at(transcript.len().min(DIALOGUE_LINES));
+        let gap =
+            (left_out > 0).then(|| paint(DIM, format!("… {} more", text::count(left_out, "line"))));
+        let start = start.iter().map(|it| line(it, width));
+        let mut lines: Vec<String> =
+            start.chain(gap).chain(rest[left_out..].iter().map(|it| line(it, width))).collect();
+        if lines.is_empty() {
+            lines.push(paint(DIM, "(nothing was said)"));
+        }
+        if left_out > 0 || transcript.iter().any(|(_, line)| line.len() > width) {
+            let whole: String = transcript.iter().map(|it| line(it, usize::MAX) + "\n").collect();
+            self.keep("dialogue", "log", whole.as_bytes());
+        }
+        self.report
+            .evidence
+            .push(Section::new("dialogue, replayed (> solution, < interactor)", lines));
+    }
+
+    fn add_juror(&mut self, judged: &Judged, record: &Record) {
+        let Cause::Ruled(role) = judged.grade.cause else { return };
+        if let Some(answer) = &self.job.case.answer {
+            let text = answer.read().unwrap_or_default();
+            if !text.is_empty() {
+                self.report.evidence.push(Section::head(
+                    &title("answer", answer),
+                    &text,
+                    self.view,
+                ));
+            }
+        }
+        let said =
+            cause::juror(self.job.setup, record, role).map(|(_, run)| cause::juror_words(run));
+        if let Some(said) = said.filter(|said| said.lines().count() > 1) {
+            self.add_stream("message", "txt", said.as_bytes(), said.as_bytes());
+        }
+    }
+
+    fn add_stderr(&mut self, record: &Record) {
+        let whole = record.solution.stderr.bytes();
+        let is_advice = |line: &[u8]| line.starts_with(b"note: run with `RUST_BACKTRACE=1`");
+        let shown: Vec<&[u8]> =
+            lines(&whole).map(|(_, line)| line).filter(|line| !is_advice(line)).collect();
+        let first = shown.iter().position(|line| !line.trim_ascii().is_empty());
+        if let Some(first) = first {
+            self.add_stream("stderr", "err", &shown[first..].concat(), &whole);
+        }
+        if !record.solution.stderr.is_whole() {
+            self.report.hints.push("of stderr, only the first 16 MiB and the end were kept".into());
+        }
+    }
+
+    /// Its end, where a panic is.
+    fn add_stream(&mut self, name: &str, extension: &str, shown: &[u8], whole: &[u8]) {
+        let section = Section::tail(name, shown, self.view);
+        if section.is_cut() {
+            self.keep(name, extension, whole);
+        }
+        self.report.evidence.push(section);
+    }
+
+    fn keep(&mut self, what: &str, extension: &str, content: &[u8]) {
+        let path = self.keep_in.join(format!("{}.{extension}", file_stem(&self.job.case.name)));
+        self.report.hints.push(match files::replace(&path, content) {
+            Ok(()) => format!("the full {what} is kept in {}", files::shown(&path)),
+            Err(error) => format!("the full {what} is lost: {error:#}"),
+        });
+    }
+}
+
+fn title(what: &str, data: &Data) -> String {
+    match data {
+        Data::File(path) => format!("{what} ({})", text::escape(files::shown(path))),
+        Data::Bytes(_) => what.to_owned(),
+    }
 }
 
 /// An inline case's name is any text, so only a plain one is used as it is.
-fn file_name(case: &str) -> String {
-    let plain = |character: &char| character.is_ascii_alphanumeric() || "-_".contains(*character);
-    let kept: String = case.chars().filter(plain).take(100).collect();
-    if kept == case {
-        return format!("{case}.out");
+fn file_stem(case: &str) -> String {
+    let plain = |character: &char| {
+        character.is_ascii_lowercase() || character.is_ascii_digit() || "-_".contains(*character)
+    };
+    let kept: String = case.to_lowercase().chars().filter(plain).take(60).collect();
+    if kept == case && !portable::is_device(case) {
+        return kept;
     }
-    format!("{kept}.{:08x}.out", xxhash_rust::xxh3::xxh3_64(case.as_bytes()) as u32)
+    format!("{kept}-{:08x}", xxhash_rust::xxh3::xxh3_64(case.as_bytes()) as u32)
 }
 
 fn encoding_hint(head: &[u8]) -> Option<String> {
@@ -94,68 +249,4 @@ fn encoding_hint(head: &[u8]) -> Option<String> {
     (!found.is_empty()).then(|| {
         format!("the input has {}, and reaches the solution byte for byte", found.join(" and "))
     })
-}
-
-/// Also returns the first bytes of the data.
-fn data_section(title: &str, data: &Data) -> (Section, Vec<u8>) {
-    let mut head = Vec::new();
-    let read = data.open().and_then(|file| {
-        (&file).take(HEAD_BYTES).read_to_end(&mut head)?;
-        Ok(file.metadata()?.len())
-    });
-    let (mut section, _) = head_section(title, &head, read.unwrap_or(0));
-    if let Data::File(path) = data {
-        section.title += &format!(" ({})", text::escape(path.as_os_str().as_encoded_bytes()));
-    }
-    (section, head)
-}
-
-/// The first lines of a text, and whether that left anything out.
-fn head_section(title: &str, head: &[u8], total_bytes: u64) -> (Section, bool) {
-    let first = || lines(head).take(SHOWN_LINES).map(|(_, line)| line);
-    let mut shown: Vec<String> = first().map(show_line).collect();
-    let shown_bytes: usize = first().map(|line| line.len().min(LINE_BYTES)).sum();
-    let left_out = total_bytes.saturating_sub(shown_bytes as u64);
-    if left_out > 0 {
-        shown.push(paint(DIM, format!("… {} more", about_size(left_out))));
-    } else if shown.is_empty() {
-        shown.push(paint(DIM, "(empty)"));
-    }
-    (Section { title: title.to_owned(), lines: shown }, left_out > 0)
-}
-
-/// Both ends of a stream: a panic is at its end, and debug prints begin at its start.
-fn stream_section(title: &str, stream: &Excerpt) -> Section {
-    let bytes = stream.bytes();
-    let advice = |line: &[u8]| line.starts_with(b"note: run with `RUST_BACKTRACE=1`");
-    let all = lines(&bytes).map(|(_, line)| line).filter(|line| !advice(line));
-    let all: Vec<&[u8]> = all.skip_while(|line| line.trim_ascii().is_empty()).collect();
-    let mut shown: Vec<String> = all.iter().take(SHOWN_LINES / 2).copied().map(show_line).collect();
-    let resume = all.len().saturating_sub(SHOWN_LINES).max(shown.len());
-    if resume > shown.len() || !stream.is_whole() {
-        shown.push(paint(DIM, format!("… cut, from {} in all", about_size(stream.total_bytes))));
-    }
-    shown.extend(all[resume..].iter().copied().map(show_line));
-    Section { title: title.to_owned(), lines: shown }
-}
-
-fn dialogue_section(transcript: &Transcript) -> Section {
-    let line = |(from_solution, line): &(bool, Vec<u8>)| {
-        format!("{} {}", if *from_solution { ">" } else { "<" }, show_line(line))
-    };
-    let mut lines: Vec<String> = transcript.lines.iter().map(line).collect();
-    if transcript.dropped > 0 {
-        lines.insert(
-            Transcript::GAP_AT,
-            paint(DIM, format!("… {} more", text::count(transcript.dropped, "line"))),
-        );
-    } else if lines.is_empty() {
-        lines.push(paint(DIM, "(nothing was said)"));
-    }
-    Section { title: "dialogue (> solution, < interactor)".into(), lines }
-}
-
-fn show_line(line: &[u8]) -> String {
-    let line = line.strip_suffix(b"\n").unwrap_or(line);
-    text::clip(line.strip_suffix(b"\r").unwrap_or(line), LINE_BYTES)
 }

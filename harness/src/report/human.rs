@@ -1,166 +1,311 @@
 //! The report for a terminal or a log.
 
-use crate::judge::{CaseReport, ProblemReport, Section, Verdict};
+use super::table::{CaseColumns, case_row, problem_row, solution_rows, style, unstarted_row};
+use super::{CaseReport, ProblemReport, Section, SolutionReport, View, scores};
+use crate::build::Warning;
+use crate::invocation::program;
+use crate::plan::MAIN;
 use crate::text::{self, count, escape, shell_word};
 use crate::ui::{self, BOLD, DIM, GREEN, RED, YELLOW, paint};
-use crate::workspace::units::{about_memory, about_time};
+use crate::units::{about_memory, about_time};
+use crate::verdict::Verdict;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-/// Failures of one problem that are shown in full. The rest get a line each.
-const FULL_FAILURES: usize = 5;
-const MESSAGE_LINES: usize = 60;
-const MAX_NAME_COLUMN: usize = 32;
+pub use super::table::column_width;
 
+const MESSAGE_LINES: usize = 60;
+const LISTED_FAILURES: usize = 20;
+const WARNINGS: usize = 5;
+/// Up to this many cases, an output that nothing judged is shown. It is what the user came for.
+const FEW_CASES: usize = 5;
+/// Warnings that seldom mean a fault come last.
+const TIDINESS_LINTS: [&str; 5] =
+    ["unused_imports", "dead_code", "unused_macros", "unused_mut", "non_snake_case"];
+
+/// Which cases get a line of their own.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Listing {
+    All,
+    /// Failures after the first, and close calls.
+    Notable,
+    None,
+}
+
+#[derive(Clone, Copy)]
 pub struct Layout {
     pub name_width: usize,
-    pub list_cases: bool,
+    pub listing: Listing,
     /// The rerun command needs `--checked`.
     pub checked: bool,
+    pub view: View,
+    /// The most lines of any one piece of evidence.
+    pub depth: usize,
 }
 
 impl Layout {
-    pub fn new<'a>(
-        names: impl IntoIterator<Item = &'a str>,
-        list_cases: bool,
-        checked: bool,
-    ) -> Self {
-        Self { name_width: column_width(names), list_cases, checked }
+    pub fn brief() -> Self {
+        Self {
+            name_width: 0,
+            listing: Listing::Notable,
+            checked: false,
+            view: View::new(false),
+            depth: usize::MAX,
+        }
     }
 
     pub fn problem(&self, report: &ProblemReport) -> String {
-        let mut lines = vec![self.problem_line(report)];
-        lines.extend(
-            report
-                .message
-                .iter()
-                .flat_map(|message| message_lines(message))
-                .map(|line| indent(1, &line)),
-        );
-        let width = column_width(report.cases.iter().map(|case| case.name.as_str()));
-        let failures = || report.cases.iter().filter(|case| case.verdict.is_failure());
-        let listed: Vec<&CaseReport> = match self.list_cases {
-            true => report.cases.iter().collect(),
-            false => failures()
-                .skip(FULL_FAILURES)
-                .chain(report.cases.iter().filter(|case| is_flagged(case)))
-                .collect(),
-        };
-        for case in listed {
-            lines.push(indent(1, &case_line(case, width)));
-            // Nothing judged it, so its output is what the user came for.
-            if case.verdict == Verdict::Unchecked
-                && self.list_cases
-                && report.cases.len() <= FULL_FAILURES
-            {
-                lines.extend(sections(&case.evidence).iter().map(|line| indent(2, line)));
+        let lines = match &report.further {
+            Some(_) => self.comparison(report),
+            None if report.is_unstarted && self.listing != Listing::All => {
+                vec![unstarted_row(report, self.name_width)]
             }
-        }
-        for case in failures().take(FULL_FAILURES) {
-            lines.push(String::new());
-            lines.extend(self.failure(&report.name, case).iter().map(|line| indent(1, line)));
-        }
-        if let hidden @ 1.. = failures().count().saturating_sub(FULL_FAILURES) {
-            lines.push(indent(
-                1,
-                &paint(DIM, format!("… {hidden} more failed; --case NAME shows one in full")),
-            ));
-        }
-        if failures().next().is_some() {
-            lines.push(String::new());
-        }
+            None => self.solution(&report.name, &report.lead),
+        };
         lines.join("\n")
     }
 
-    fn problem_line(&self, report: &ProblemReport) -> String {
-        let (cases, width) = (&report.cases, self.name_width);
-        let name = escape(&report.name);
-        if cases.is_empty() {
-            return format!("{} {name}", label(report.verdict));
+    fn comparison(&self, report: &ProblemReport) -> Vec<String> {
+        let mut lines = solution_rows(report);
+        let surprising = || report.solutions().filter(|solution| !solution.is_as_expected());
+        for solution in surprising() {
+            if let Some(message) = &solution.message {
+                lines.push(format!("\n  {}", paint(BOLD, escape(&solution.name))));
+                lines.extend(indented(2, self.message_lines(message)));
+            }
         }
-        let tally =
-            |wanted: fn(&CaseReport) -> bool| cases.iter().filter(|case| wanted(case)).count();
-        let remarks = [
-            (tally(|case| case.verdict.is_failure()), "failed"),
-            (tally(|case| case.verdict == Verdict::Unchecked), "unchecked"),
-            (report.skipped, "not run"),
-            (tally(|case| case.cached), "cached"),
-        ];
-        let remarks: Vec<String> = remarks
-            .iter()
-            .filter(|it| it.0 > 0)
-            .map(|(number, what)| format!("{number} {what}"))
-            .collect();
-        let slowest = about_time(cases.iter().map(|case| case.usage.cpu).max().unwrap_or_default());
-        let peak =
-            about_memory(cases.iter().map(|case| case.usage.peak_bytes).max().unwrap_or_default());
-        let total = count(cases.len() + report.skipped, "case");
-        let line = format!(
-            "{} {name:width$} {total:>9}  {slowest:>7}  {peak:>9}  {}",
-            label(report.verdict),
-            remarks.join(", ")
-        );
-        line.trim_end().to_owned()
-    }
-
-    pub fn failure(&self, problem: &str, case: &CaseReport) -> Vec<String> {
-        let mut lines = failure_lines(&format!("{problem} / {}", case.name), case);
-        let pattern = shell_word(&glob::Pattern::escape(&case.name));
-        let joint = if case.name.starts_with('-') { '=' } else { ' ' };
-        let checked = if self.checked { " --checked" } else { "" };
-        let command = format!(
-            "{} test {} --case{joint}{pattern}{checked}",
-            ui::program(),
-            shell_word(problem)
-        );
-        lines.push(indent(1, &format!("{} {command}", paint(BOLD, "rerun:"))));
+        if let Some((solution, case)) = surprising().find_map(|it| Some((it, it.surprise()?))) {
+            lines.push(String::new());
+            lines.extend(indented(
+                1,
+                self.failure(&report.name, &solution.name, case, &solution.warnings),
+            ));
+        }
         lines
     }
-}
 
-pub fn failure_lines(title: &str, case: &CaseReport) -> Vec<String> {
-    let heading = format!(
-        "{} {}  {}",
-        paint(style(case.verdict), case.verdict.code()),
-        paint(BOLD, escape(title)),
-        figures(case)
-    );
-    let mut body: Vec<String> =
-        case.message.iter().flat_map(|message| message_lines(message)).collect();
-    body.extend(sections(&case.evidence));
-    body.extend(
-        case.hints.iter().map(|hint| format!("{} {}", paint(YELLOW, "note:"), escape(hint))),
-    );
-    [heading].into_iter().chain(body.iter().map(|line| indent(1, line))).collect()
-}
-
-pub fn sections(sections: &[Section]) -> Vec<String> {
-    let mut lines = Vec::new();
-    for section in sections {
-        lines.push(format!("{}:", section.title));
-        lines.extend(section.lines.iter().map(|line| indent(1, line)));
+    fn solution(&self, problem: &str, report: &SolutionReport) -> Vec<String> {
+        let mut lines = vec![problem_row(&title(problem, &report.name), report, self.name_width)];
+        lines.extend(indented(1, report.message.iter().flat_map(|it| self.message_lines(it))));
+        lines.extend(indented(1, self.case_rows(report)));
+        let in_full =
+            report.cases.iter().filter(|case| self.view.verbose || case.verdict.is_failure());
+        let mut warnings = report.warnings.as_slice();
+        for case in in_full.take(if self.view.verbose { usize::MAX } else { 1 }) {
+            lines.push(String::new());
+            lines.extend(indented(
+                1,
+                self.failure(problem, &report.name, case, std::mem::take(&mut warnings)),
+            ));
+        }
+        if report.failures().next().is_some() || self.view.verbose {
+            lines.push(String::new());
+        }
+        lines.extend(indented(1, scores::totals(report)));
+        lines
     }
-    lines
+
+    fn case_rows(&self, report: &SolutionReport) -> Vec<String> {
+        let (columns, room) = (CaseColumns::of(&report.cases), self.view.columns - 2);
+        let mut rows = Vec::new();
+        if self.listing == Listing::All {
+            for case in &report.cases {
+                rows.push(case_row(case, columns, room));
+                if case.verdict == Verdict::Unchecked
+                    && report.cases.len() <= FEW_CASES
+                    && !self.view.verbose
+                {
+                    rows.extend(indented(1, self.sections(&case.evidence)));
+                }
+            }
+        } else if self.listing == Listing::Notable {
+            let flagged = report
+                .cases
+                .iter()
+                .filter(|it| it.verdict == Verdict::Accepted && !it.hints.is_empty());
+            let listed = report.failures().skip(1).take(LISTED_FAILURES).chain(flagged);
+            rows.extend(listed.map(|case| case_row(case, columns, room)));
+            if let hidden @ 1.. = report.failures().count().saturating_sub(LISTED_FAILURES + 1) {
+                rows.push(paint(DIM, format!("… {hidden} more failed")));
+            }
+        }
+        rows
+    }
+
+    /// One case in full.
+    pub fn failure(
+        &self,
+        problem: &str,
+        solution: &str,
+        case: &CaseReport,
+        warnings: &[Warning],
+    ) -> Vec<String> {
+        let heading = format!(
+            "{} {}  {}",
+            paint(style(case.verdict), case.verdict.code()),
+            paint(BOLD, escape(format!("{} / {}", title(problem, solution), case.name))),
+            paint(
+                DIM,
+                format!(
+                    "({}, {})",
+                    about_time(case.usage.cpu),
+                    about_memory(case.usage.peak_bytes)
+                )
+            )
+        );
+        let mut body: Vec<String> =
+            case.message.iter().flat_map(|it| self.message_lines(it)).collect();
+        body.extend(self.sections(&case.evidence));
+        body.extend(
+            case.hints.iter().map(|hint| format!("{} {}", paint(YELLOW, "note:"), escape(hint))),
+        );
+        body.extend(self.warning_lines(warnings));
+        if case.verdict.is_failure() {
+            body.push(format!(
+                "{} {}",
+                paint(BOLD, "rerun:"),
+                self.rerun_command(problem, solution, &case.name)
+            ));
+        }
+        [heading].into_iter().chain(indented(1, body)).collect()
+    }
+
+    /// `None` if the second look found nothing.
+    pub fn second_look(&self, report: &ProblemReport) -> Option<String> {
+        let case = report.lead.cases.iter().find(|case| !case.second_look.is_empty())?;
+        let heading =
+            format!("second look at {} / {}", title(&report.name, &report.lead.name), case.name);
+        let lines = [paint(BOLD, escape(heading))]
+            .into_iter()
+            .chain(indented(1, self.sections(&case.second_look)));
+        Some(indented(1, lines).map(|line| line + "\n").collect())
+    }
+
+    /// As much of a whole report as fits in `rows`, with the first failure and the summary.
+    pub fn screen(&self, reports: &[ProblemReport], summary: &str, rows: usize) -> String {
+        let first_failure = reports.iter().position(|report| report.exit_code() != 0);
+        let render = |(listing, depth): (Listing, usize)| {
+            let layout = Self { listing, depth, ..*self };
+            let mut parts = Vec::new();
+            for (index, report) in reports.iter().enumerate() {
+                if first_failure == Some(index) || reports.len() == 1 {
+                    let lines = layout.solution(&report.name, &report.lead);
+                    parts.push(if report.further.is_some() {
+                        layout.problem(report)
+                    } else {
+                        lines.join("\n")
+                    });
+                    parts.extend(layout.second_look(report));
+                } else if listing != Listing::None {
+                    parts.push(problem_row(&report.name, &report.lead, self.name_width));
+                }
+            }
+            let lines = ui::wrap(&parts.join("\n"), self.view.columns);
+            lines
+                .lines()
+                .filter(|line| depth == usize::MAX || !line.is_empty())
+                .map(String::from)
+                .collect::<Vec<_>>()
+        };
+        let whole = [Listing::All, Listing::Notable].map(|listing| (listing, usize::MAX));
+        let trimmed = [(Listing::Notable, 8), (Listing::Notable, 5)]
+            .into_iter()
+            .chain([8, 5, 3, 1].map(|it| (Listing::None, it)));
+        let room = rows.saturating_sub(ui::wrap(summary, self.view.columns).lines().count());
+        let fitting =
+            whole.into_iter().chain(trimmed).map(render).find(|lines| lines.len() <= room);
+        let lines =
+            fitting.unwrap_or_else(|| render((Listing::None, 8)).into_iter().take(room).collect());
+        format!("{}\n{summary}", lines.join("\n"))
+    }
+
+    fn sections(&self, sections: &[Section]) -> Vec<String> {
+        sections.iter().flat_map(|section| section.render(self.depth)).collect()
+    }
+
+    fn warning_lines(&self, warnings: &[Warning]) -> Vec<String> {
+        let mut warnings: Vec<&Warning> = warnings.iter().collect();
+        warnings.sort_by_key(|warning| TIDINESS_LINTS.contains(&warning.lint.as_str()));
+        let most = if self.view.verbose { usize::MAX } else { WARNINGS.min(self.depth) };
+        let line = |warning: &&Warning| {
+            let text = format!("{}:{}: {}", warning.file, warning.line, warning.message);
+            format!("{} {}", paint(YELLOW, "warning:"), escape(text))
+        };
+        let mut lines: Vec<String> = warnings.iter().take(most).map(line).collect();
+        if let hidden @ 1.. = warnings.len() - lines.len() {
+            lines.push(paint(DIM, format!("… {} more; -v shows all", count(hidden, "warning"))));
+        }
+        lines
+    }
+
+    fn rerun_command(&self, problem: &str, solution: &str, case: &str) -> String {
+        let flag = |name: &str, value: &str| match value.starts_with('-') {
+            true => format!(" {}", shell_word(&format!("--{name}={value}"))),
+            false => format!(" --{name} {}", shell_word(value)),
+        };
+        let mut command = format!("{} test {}", program(), shell_word(problem));
+        command.extend((solution != MAIN).then(|| flag("solution", solution)));
+        command += &flag("case", &glob::Pattern::escape(case));
+        command + if self.checked { " --checked" } else { "" }
+    }
+
+    fn message_lines(&self, message: &str) -> Vec<String> {
+        let (most, all) = (
+            if self.view.verbose { usize::MAX } else { MESSAGE_LINES },
+            message.trim_end().lines(),
+        );
+        let mut lines: Vec<String> =
+            all.clone().take(most).map(|line| text::clip(line, 600)).collect();
+        if let hidden @ 1.. = all.count() - lines.len() {
+            lines.push(paint(DIM, format!("… {} more", count(hidden, "line"))));
+        }
+        lines
+    }
+
+    pub fn case_row(&self, case: &CaseReport) -> String {
+        case_row(case, CaseColumns::default(), self.view.columns)
+    }
 }
 
-pub fn summary(reports: &[ProblemReport], elapsed: Duration, interrupted: bool) -> String {
-    let problems = tally(reports.iter().map(|report| report.verdict), "problem");
-    let skipped =
-        reports.iter().flat_map(|report| std::iter::repeat_n(Verdict::Skipped, report.skipped));
-    let cases = reports.iter().flat_map(|report| &report.cases);
-    let cached = match cases.clone().filter(|case| case.cached).count() {
-        0 => String::new(),
-        cached => format!(", {cached} cached"),
+fn title(problem: &str, solution: &str) -> String {
+    if solution == MAIN { problem.to_owned() } else { format!("{problem} ({solution})") }
+}
+
+fn indented(depth: usize, lines: impl IntoIterator<Item = String>) -> impl Iterator<Item = String> {
+    lines
+        .into_iter()
+        .map(move |line| if line.is_empty() { line } else { "  ".repeat(depth) + &line })
+}
+
+/// `left_out` counts the problems that `--skip-unstarted` spared.
+pub fn summary(
+    reports: &[ProblemReport],
+    left_out: usize,
+    elapsed: Duration,
+    interrupted: bool,
+) -> String {
+    let solutions = || reports.iter().flat_map(ProblemReport::solutions);
+    let mut parts = if reports.iter().any(|report| report.further.is_some()) {
+        let as_expected = solutions().filter(|solution| solution.is_as_expected()).count();
+        let solutions =
+            format!("{} ({as_expected} as expected)", count(solutions().count(), "solution"));
+        vec![count(reports.len(), "problem"), solutions]
+    } else {
+        let skipped = solutions().flat_map(|it| std::iter::repeat_n(Verdict::Skipped, it.skipped));
+        let cases = solutions().flat_map(|it| &it.cases).map(|case| case.verdict).chain(skipped);
+        vec![tally(solutions().map(|it| it.verdict), "problem"), tally(cases, "case")]
     };
-    let cases = tally(cases.map(|case| case.verdict).chain(skipped), "case");
+    let cached = solutions().flat_map(|it| &it.cases).filter(|case| case.cached).count();
+    parts.extend((cached > 0).then(|| format!("{cached} cached")));
+    parts.extend((left_out > 0).then(|| format!("{left_out} unstarted left out")));
     let verdict = if interrupted {
         paint(YELLOW.bold(), "interrupted")
-    } else if reports.iter().any(|report| report.verdict.is_failure()) {
+    } else if reports.iter().any(|report| report.exit_code() != 0) {
         paint(RED.bold(), "FAILED")
     } else {
         paint(GREEN.bold(), "ok")
     };
-    format!("{verdict}: {problems}, {cases}{cached}, in {}", about_time(elapsed))
+    format!("{verdict}: {}, in {}", parts.join(", "), about_time(elapsed))
 }
 
 fn tally(verdicts: impl Iterator<Item = Verdict>, noun: &str) -> String {
@@ -170,58 +315,4 @@ fn tally(verdicts: impl Iterator<Item = Verdict>, noun: &str) -> String {
         counts.iter().map(|(verdict, number)| format!("{number} {}", verdict.code())).collect();
     let total = count(counts.values().sum(), noun);
     if parts.is_empty() { total } else { format!("{total} ({})", parts.join(", ")) }
-}
-
-fn is_flagged(case: &CaseReport) -> bool {
-    case.verdict == Verdict::Accepted && !case.hints.is_empty()
-}
-
-pub fn case_line(case: &CaseReport, width: usize) -> String {
-    let (cpu, peak) = (about_time(case.usage.cpu), about_memory(case.usage.peak_bytes));
-    let mut line =
-        format!("{} {:width$}  {cpu:>7}  {peak:>9}", label(case.verdict), escape(&case.name));
-    let first_line = case.message.as_deref().and_then(|message| message.lines().next());
-    let remarks = first_line
-        .map(|message| text::clip(message, 80))
-        .into_iter()
-        .chain(case.cached.then(|| "cached".into()));
-    line.extend(remarks.map(|remark| format!("  {}", paint(DIM, remark))));
-    if !case.verdict.is_failure() {
-        line.extend(case.hints.iter().map(|hint| format!("  {}", paint(YELLOW, escape(hint)))));
-    }
-    line
-}
-
-fn figures(case: &CaseReport) -> String {
-    paint(DIM, format!("({}, {})", about_time(case.usage.cpu), about_memory(case.usage.peak_bytes)))
-}
-
-fn message_lines(message: &str) -> Vec<String> {
-    let all = message.trim_end().lines();
-    let mut lines: Vec<String> =
-        all.clone().take(MESSAGE_LINES).map(|line| text::clip(line, 600)).collect();
-    if let hidden @ 1.. = all.count() - lines.len() {
-        lines.push(paint(DIM, format!("… {} more", count(hidden, "line"))));
-    }
-    lines
-}
-
-fn style(verdict: Verdict) -> anstyle::Style {
-    match verdict {
-        Verdict::Accepted => GREEN.bold(),
-        Verdict::Unchecked | Verdict::Skipped => YELLOW.bold(),
-        _ => RED.bold(),
-    }
-}
-
-fn label(verdict: Verdict) -> String {
-    paint(style(verdict), format!("{:5}", verdict.code()))
-}
-
-pub fn column_width<'a>(names: impl IntoIterator<Item = &'a str>) -> usize {
-    names.into_iter().map(|name| name.chars().count()).max().unwrap_or(0).min(MAX_NAME_COLUMN)
-}
-
-fn indent(depth: usize, line: &str) -> String {
-    if line.is_empty() { String::new() } else { format!("{}{line}", "  ".repeat(depth)) }
 }

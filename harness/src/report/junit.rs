@@ -1,29 +1,55 @@
 //! `--junit`: a suite for each problem and a test for each case.
 
-use super::{plain_evidence, plain_message};
-use crate::judge::{CaseReport, ProblemReport, Verdict};
+use super::{CaseReport, ProblemReport, SolutionReport, plain_evidence, plain_message};
 use crate::os::Usage;
 use crate::text::{escape, escape_lines};
+use crate::verdict::Verdict;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use std::io;
 
 type Xml = Writer<Vec<u8>>;
 
-pub fn document(reports: &[ProblemReport]) -> io::Result<Vec<u8>> {
-    // What befell a problem as a whole becomes a test too, or readers of the file would miss it.
-    let whole = |report: &ProblemReport| {
-        let unfinished =
-            (report.skipped > 0).then(|| (Verdict::Skipped, format!("{} not run", report.skipped)));
-        let (verdict, message) =
-            report.message.clone().map(|message| (report.verdict, message)).or(unfinished)?;
-        Some(CaseReport::new(&report.name, verdict, Usage::default(), Some(message)))
+/// The tests that are not cases of the problem's lead solution.
+fn other_tests(report: &ProblemReport) -> Vec<CaseReport> {
+    let test = |name: &str, verdict: Verdict, message: String| {
+        CaseReport::new(name, verdict, Usage::default(), Some(message))
     };
-    let wholes: Vec<Option<CaseReport>> = reports.iter().map(whole).collect();
+    if report.further.is_some() {
+        let solution_test = |solution: &SolutionReport| {
+            let verdict = match solution.surprise().map_or(solution.verdict, |case| case.verdict) {
+                _ if solution.is_as_expected() => Verdict::Accepted,
+                Verdict::Accepted | Verdict::Unchecked => Verdict::WrongAnswer,
+                verdict => verdict,
+            };
+            test(
+                &solution.name,
+                verdict,
+                solution.message.clone().unwrap_or_else(|| super::table::remark(solution)),
+            )
+        };
+        return report.solutions().map(solution_test).collect();
+    }
+    // What befell a problem as a whole becomes a test too, or readers of the file would miss it.
+    let lead = &report.lead;
+    let unfinished = (lead.skipped > 0)
+        .then(|| test(&report.name, Verdict::Skipped, format!("{} not run", lead.skipped)));
+    Vec::from_iter(
+        lead.message
+            .clone()
+            .map(|message| test(&report.name, lead.verdict, message))
+            .or(unfinished),
+    )
+}
+
+pub fn document(reports: &[ProblemReport]) -> io::Result<Vec<u8>> {
+    let others: Vec<Vec<CaseReport>> = reports.iter().map(other_tests).collect();
     let tests: Vec<Vec<&CaseReport>> = reports
         .iter()
-        .zip(&wholes)
-        .map(|(report, whole)| report.cases.iter().chain(whole).collect())
+        .zip(&others)
+        .map(|(report, others)| {
+            report.lead.cases.iter().filter(|_| report.further.is_none()).chain(others).collect()
+        })
         .collect();
     let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
@@ -65,7 +91,11 @@ fn group(
         ("skipped", having("skipped")),
         ("time", format!("{seconds:.3}")),
     ];
-    let attributes = attributes.iter().map(|(key, value)| (*key, value.as_str()));
+    // Jenkins's schema has no `skipped` at the root.
+    let attributes = attributes
+        .iter()
+        .filter(|(key, _)| *key != "skipped" || tag != "testsuites")
+        .map(|(key, value)| (*key, value.as_str()));
     xml.create_element(tag).with_attributes(attributes).write_inner_content(content).map(drop)
 }
 

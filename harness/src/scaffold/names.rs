@@ -1,7 +1,8 @@
 //! Which names a problem can have. One name serves as folder, package, library and binary.
 
-use crate::files;
+use crate::files::portable;
 use crate::workspace::folders;
+use crate::workspace::lockfile::Lockfile;
 use anyhow::{Result, bail};
 use std::collections::HashSet;
 
@@ -15,9 +16,7 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
 const BUILT_IN: &str = "std core alloc test proc_macro bool char str f16 f32 f64 f128 i8 i16 i32 \
     i64 i128 isize u8 u16 u32 u64 u128 usize";
 const CARGO_FOLDERS: &str = "build deps examples incremental";
-const WINDOWS_DEVICES: &str = "con prn aux nul com1 com2 com3 com4 com5 com6 com7 com8 com9 lpt1 \
-    lpt2 lpt3 lpt4 lpt5 lpt6 lpt7 lpt8 lpt9";
-const OURS: &str = "contest kit harness xtask gavel";
+const OURS: &str = "contest kit harness xtask gavel gavel_stub";
 
 /// The names that the workspace uses. To Rust, `a-b` and `a_b` are one name.
 pub struct Taken {
@@ -31,10 +30,8 @@ fn normal(name: &str) -> String {
 
 impl Taken {
     pub fn load() -> Result<Self> {
-        let lock = files::read_text("Cargo.lock".as_ref()).unwrap_or_default();
         // Only fetched packages count: a deleted problem stays listed until the next build.
-        let fetched = lock.split("[[package]]").filter(|entry| entry.contains("\nsource = "));
-        let packages = fetched.filter_map(|entry| entry.split('"').nth(1)).map(normal).collect();
+        let packages = Lockfile::read(".".as_ref()).fetched_names().map(normal).collect();
         let folders =
             (&folders("crates")? | &folders("cases")?).iter().map(|name| normal(name)).collect();
         Ok(Self { folders, packages })
@@ -60,7 +57,7 @@ impl Taken {
             _ if among(KEYWORDS) => "is a Rust keyword",
             _ if among(BUILT_IN) => "is built into Rust",
             _ if among(CARGO_FOLDERS) => "is a folder that cargo reserves",
-            _ if among(WINDOWS_DEVICES) => "cannot name a folder on Windows",
+            _ if portable::is_device(name) => "cannot name a folder on Windows",
             _ if among(OURS) || self.packages.contains(&key) => {
                 "is the name of a package in the build"
             }

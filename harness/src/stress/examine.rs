@@ -2,13 +2,15 @@
 
 use super::maker::{Maker, Recipe, Trial};
 use super::shrink::{Subject, shrink};
-use crate::cancel::Cancel;
-use crate::judge::{Judge, Outcome, Solitude, Verdict};
-use crate::text;
+use super::{Budget, Helpers};
+use crate::engine::{Company, Engine};
+use crate::grade::Judged;
+use crate::plan::{Job, Plan, Setup};
+use crate::verdict::Verdict;
+use crate::workspace::Role;
 use crate::workspace::cases::{Case, Data};
-use crate::workspace::units::Time;
+use crate::{build, files, report, text};
 use anyhow::{Context, Result, anyhow};
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 /// For one call of the generator or the brute force.
@@ -18,49 +20,75 @@ const SHRINK_TIME: Duration = Duration::from_secs(25);
 const CONFIRM_TIME: Duration = Duration::from_secs(20);
 /// While shrinking, a run this long is taken for a hang. The result is then confirmed in full.
 const PROBE_TIME: Duration = Duration::from_millis(40);
+/// How far an outside generator's later seeds are searched for a smaller failure.
+const LATER_CASES: u64 = 300;
+const LATER_TIME: Duration = Duration::from_secs(5);
 
 /// One problem, built for a hunt.
-pub struct Setup {
-    pub judge: Judge,
-    /// The program built from `kit/stress.rs`.
-    pub worker: PathBuf,
-    pub solitude: Solitude,
-    pub cancel: Cancel,
+pub struct Arena<'a> {
+    pub engine: &'a Engine<'a>,
+    pub setup: Setup,
+    pub helpers: Helpers,
+    /// A case inside the worker does what it would do in the real binary.
+    pub(super) can_use_workers: bool,
 }
 
 pub struct Failure {
     pub trial: Trial,
     pub case: Case,
-    pub outcome: Outcome,
+    pub judged: Judged,
 }
 
-impl Setup {
-    pub fn maker(&self) -> Maker {
-        Maker::new(&self.worker, &self.judge.scratch, HELPER_TIME, &self.cancel)
+impl<'a> Arena<'a> {
+    pub fn new(engine: &'a Engine, plan: &Plan, setup: Setup, helpers: Helpers) -> Self {
+        let is_one_run = setup.jury.interactor.is_none() && setup.settings.passes == 1;
+        let can_use_workers =
+            is_one_run && helpers.are_all_in_the_worker() && worker_has_the_solution(plan);
+        Self { engine, setup, helpers, can_use_workers }
+    }
+
+    pub fn maker(&self) -> Maker<'_> {
+        Maker::new(self.engine, &self.helpers, HELPER_TIME)
+    }
+
+    pub fn has_reference(&self, seed: u64) -> bool {
+        let mut maker = self.maker();
+        let first = maker.generate(Recipe::Case { seed, index: 0 });
+        !matches!(first.and_then(|trial| maker.answer(&trial.input)), Ok(None))
     }
 
     /// An error is the fault of the generator, the brute force or the checker.
     pub(super) fn examine(
         &self,
-        judge: &Judge,
+        setup: &Setup,
         maker: &mut Maker,
         trial: &Trial,
     ) -> Result<Option<Failure>> {
-        let judged = |answer: &Option<Vec<u8>>| {
+        let judge = |answer: &Option<Vec<u8>>| {
             let (input, answer) =
                 (Data::Bytes(trial.input.clone()), answer.clone().map(Data::Bytes));
             let case = Case { name: "stress".into(), input, answer };
-            let outcome =
-                judge.judge(&case, &self.solitude, &self.cancel).context("interrupted")?;
-            anyhow::Ok(outcome.verdict.is_failure().then(|| Failure {
+            let judged =
+                self.engine.judge(Job { setup, case: &case }, Company::for_cases(usize::MAX));
+            let judged = judged.context("interrupted")?;
+            // A checker that needs an answer which nothing gives would leave a hunt blind.
+            let is_blind =
+                judged.grade.verdict == Verdict::Unchecked && setup.jury.checker.is_some();
+            if is_blind
+                && !judged.record.as_ref().is_some_and(|it| it.output.as_deref() == Some(&[]))
+            {
+                let cure = "the checker needs an answer; write a brute force, or name a solution with --against";
+                return Err(with_input(anyhow!(cure), trial));
+            }
+            Ok(judged.grade.verdict.is_failure().then(|| Failure {
                 trial: trial.clone(),
                 case,
-                outcome,
+                judged,
             }))
         };
         let warm = maker.answer(&trial.input).ok();
         let suspect = match &warm {
-            Some(answer) => match judged(answer)? {
+            Some(answer) => match judge(answer)? {
                 None => return Ok(None),
                 failure => failure,
             },
@@ -69,10 +97,9 @@ impl Setup {
         // A brute force may keep state as well, so its fresh answer is the one that counts.
         maker.refresh();
         let fresh = maker.answer(&trial.input).map_err(|error| with_input(error, trial))?;
-        let failure = if warm.as_ref() == Some(&fresh) { suspect } else { judged(&fresh)? };
-        match failure {
-            Some(Failure { outcome, .. }) if outcome.verdict == Verdict::Error => {
-                Err(with_input(anyhow!(outcome.message.unwrap_or_default()), trial))
+        match if warm.as_ref() == Some(&fresh) { suspect } else { judge(&fresh)? } {
+            Some(Failure { judged, .. }) if judged.grade.verdict == Verdict::Error => {
+                Err(with_input(anyhow!(report::message(setup, &judged).unwrap_or_default()), trial))
             }
             failure => Ok(failure),
         }
@@ -80,26 +107,22 @@ impl Setup {
 
     /// The smallest failure of the same verdict that can be found in time.
     pub fn shrink(&self, found: Failure, mut progress: impl FnMut(&Trial)) -> Failure {
-        let verdict = found.outcome.verdict;
-        let mut probe = self.judge.clone();
+        let (verdict, mut hasty) = (found.judged.grade.verdict, self.setup.clone());
         let patience = match verdict {
             Verdict::TimeLimit => PROBE_TIME,
-            _ => (found.outcome.usage.wall * 4).max(PROBE_TIME * 2),
+            _ => (found.judged.usage.wall * 4).max(PROBE_TIME * 2),
         };
-        probe.config.time_limit = Time(patience.min(probe.config.time_limit.0));
-        (probe.limits.cpu, probe.limits.wall) =
-            (probe.config.time_limit.0, probe.config.time_limit.0 * 2);
-        let mut maker = self.maker();
-        maker.time = Time(HELPER_TIME_WHILE_SHRINKING);
+        hasty.settings.stop_after(patience.min(hasty.settings.time_limit.0));
+        let maker = Maker::new(self.engine, &self.helpers, HELPER_TIME_WHILE_SHRINKING);
         let deadline = Instant::now() + SHRINK_TIME;
         let mut subject =
-            Probe { setup: self, judge: probe, maker, verdict, deadline, progress: &mut progress };
+            Probe { arena: self, setup: hasty, maker, verdict, deadline, progress: &mut progress };
         let steps = shrink(found.trial.clone(), &mut subject);
         // A step may have been merely slow, or flaky: find the last one that really fails.
         let (mut best, mut maker, deadline) = (found, self.maker(), Instant::now() + CONFIRM_TIME);
         let (mut failing, mut passing, mut next) = (0, steps.len() + 1, steps.len());
         while next > failing && Instant::now() < deadline {
-            match self.examine(&self.judge, &mut maker, &steps[next - 1]) {
+            match self.examine(&self.setup, &mut maker, &steps[next - 1]) {
                 Ok(Some(failure)) => (best, failing) = (failure, next),
                 _ => passing = next,
             }
@@ -107,20 +130,58 @@ impl Setup {
         }
         best
     }
+
+    /// For a generator that cannot shrink: the smallest failure among the cases from `index` on.
+    pub fn smallest_seen(
+        &self,
+        found: Failure,
+        index: u64,
+        budget: &Budget,
+        progress: impl Fn(usize),
+    ) -> Failure {
+        let (mut best, mut maker, deadline) = (found, self.maker(), Instant::now() + LATER_TIME);
+        let end = (index + LATER_CASES).min(budget.runs.unwrap_or(u64::MAX));
+        for index in (index + 1..end).take_while(|_| Instant::now() < deadline) {
+            let Ok(trial) = maker.generate(Recipe::Case { seed: budget.seed, index }) else {
+                break;
+            };
+            if trial.input.len() < best.trial.input.len()
+                && let Ok(Some(failure)) = self.examine(&self.setup, &mut maker, &trial)
+            {
+                progress(trial.input.len());
+                best = failure;
+            }
+        }
+        best
+    }
+}
+
+/// Whether the binary is only `solve`, and `kit/stress.rs` names that very function.
+fn worker_has_the_solution(plan: &Plan) -> bool {
+    let Ok(manifest) = &plan.problem.manifest else { return false };
+    let source = files::read_text(&manifest.dir.join(Role::Stress.source())).unwrap_or_default();
+    let source: String = source.split_whitespace().collect();
+    let names_it = |krate: &str| {
+        source.contains(&format!("stress!({krate}::solve,"))
+            || (source.contains("stress!(solve,")
+                && source.contains(&format!("use{krate}::"))
+                && !source.contains("fnsolve"))
+    };
+    build::calls_only_solve(manifest, &plan.settings)
+        && manifest.library().is_some_and(|it| names_it(&it.name))
 }
 
 fn with_input(error: anyhow::Error, trial: &Trial) -> anyhow::Error {
-    let input = String::from_utf8_lossy(&trial.input);
+    let input = text::clip_lines(&String::from_utf8_lossy(&trial.input), 12);
     let shown: Vec<String> =
-        input.lines().take(12).map(|line| format!("  {}", text::clip(line, 110))).collect();
-    let more = if input.lines().count() > shown.len() { "\n  …" } else { "" };
-    anyhow!("{}\ninput:\n{}{more}", format!("{error:#}").trim_end(), shown.join("\n"))
+        input.lines().map(|line| format!("  {}", text::clip(line, 110))).collect();
+    anyhow!("{}\ninput:\n{}", format!("{error:#}").trim_end(), shown.join("\n"))
 }
 
 struct Probe<'a> {
-    setup: &'a Setup,
-    judge: Judge,
-    maker: Maker,
+    arena: &'a Arena<'a>,
+    setup: Setup,
+    maker: Maker<'a>,
     verdict: Verdict,
     deadline: Instant,
     progress: &'a mut dyn FnMut(&Trial),
@@ -132,9 +193,9 @@ impl Subject for Probe<'_> {
     }
 
     fn fails(&mut self, trial: &Trial) -> bool {
-        let failure = self.setup.examine(&self.judge, &mut self.maker, trial);
+        let failure = self.arena.examine(&self.setup, &mut self.maker, trial);
         let same = failure
-            .is_ok_and(|failure| failure.is_some_and(|it| it.outcome.verdict == self.verdict));
+            .is_ok_and(|failure| failure.is_some_and(|it| it.judged.grade.verdict == self.verdict));
         if same {
             (self.progress)(trial);
         }
@@ -142,6 +203,6 @@ impl Subject for Probe<'_> {
     }
 
     fn out_of_time(&self) -> bool {
-        Instant::now() > self.deadline || self.setup.cancel.is_set()
+        Instant::now() > self.deadline || self.arena.engine.cancel.is_set()
     }
 }

@@ -1,7 +1,7 @@
 //! Shares numbered cases out among the cores. The failure with the lowest number wins, so the
 //! result depends on the seed alone.
 
-use super::examine::{Failure, Setup};
+use super::examine::{Arena, Failure};
 use super::maker::{Maker, Recipe};
 use super::sieve::Sieve;
 use anyhow::Result;
@@ -19,7 +19,7 @@ const BATCH_TIME: Duration = Duration::from_millis(20);
 const CASES_PER_FALSE_ALARM: u64 = 200;
 const TOLERATED_FALSE_ALARMS: u64 = 3;
 
-pub struct Plan {
+pub struct Budget {
     pub seed: u64,
     pub runs: Option<u64>,
     pub time: Option<Duration>,
@@ -30,12 +30,12 @@ pub struct Hunted {
     pub passed: u64,
     /// The first case that did not, with the solution's failure or a helper's fault.
     pub finding: Option<(u64, Result<Failure>)>,
-    /// Each case needed a process of its own.
-    pub isolated: bool,
+    /// The workers proved unreliable, so each case needed a process of its own.
+    pub gave_up_workers: bool,
 }
 
 struct Hunt<'a> {
-    setup: &'a Setup,
+    arena: &'a Arena<'a>,
     seed: u64,
     deadline: Option<Instant>,
     next: AtomicU64,
@@ -46,16 +46,16 @@ struct Hunt<'a> {
     isolated: AtomicBool,
 }
 
-pub fn hunt(setup: &Setup, plan: &Plan, mut progress: impl FnMut(u64)) -> Hunted {
+pub fn hunt(arena: &Arena, budget: &Budget, mut progress: impl FnMut(u64)) -> Hunted {
     let hunt = Hunt {
-        setup,
-        seed: plan.seed,
-        deadline: plan.time.map(|time| Instant::now() + time),
+        arena,
+        seed: budget.seed,
+        deadline: budget.time.map(|time| Instant::now() + time),
         next: 0.into(),
-        end: plan.runs.unwrap_or(u64::MAX).into(),
+        end: budget.runs.unwrap_or(u64::MAX).into(),
         passed: 0.into(),
         false_alarms: 0.into(),
-        isolated: setup.judge.interactor.is_some().into(),
+        isolated: (!arena.can_use_workers).into(),
     };
     let (sender, receiver) = mpsc::channel();
     let mut findings = Vec::new();
@@ -73,12 +73,13 @@ pub fn hunt(setup: &Setup, plan: &Plan, mut progress: impl FnMut(u64)) -> Hunted
         }
     });
     let finding = findings.into_iter().min_by_key(|finding| finding.0);
-    Hunted { passed: hunt.passed.into_inner(), finding, isolated: hunt.isolated.into_inner() }
+    let gave_up_workers = arena.can_use_workers && hunt.isolated.into_inner();
+    Hunted { passed: hunt.passed.into_inner(), finding, gave_up_workers }
 }
 
 impl Hunt<'_> {
     fn work(&self) -> Option<(u64, Result<Failure>)> {
-        let (mut sieve, mut maker) = (Sieve::new(self.setup), self.setup.maker());
+        let (mut sieve, mut maker) = (Sieve::new(self.arena), self.arena.maker());
         let mut batch = 1;
         loop {
             let first = self.next.fetch_add(batch, Relaxed);
@@ -99,7 +100,7 @@ impl Hunt<'_> {
 
     fn out_of_time(&self) -> bool {
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-            || self.setup.cancel.is_set()
+            || self.arena.engine.cancel.is_set()
     }
 
     fn search(
@@ -143,6 +144,6 @@ impl Hunt<'_> {
 
     fn examine(&self, index: u64, maker: &mut Maker) -> Result<Option<Failure>> {
         let trial = maker.generate(Recipe::Case { seed: self.seed, index })?;
-        self.setup.examine(&self.setup.judge, maker, &trial)
+        self.arena.examine(&self.arena.setup, maker, &trial)
     }
 }

@@ -2,15 +2,17 @@
 //!
 //! Long-lived workers run the generator, the solution and the brute force in one process, and
 //! only point at suspects. Every failure that is reported was seen in a fresh process of the
-//! real binary, by the judge that `test` uses.
+//! real binary, by the engine that `test` uses.
 
 mod examine;
+mod helpers;
 mod hunt;
 mod maker;
 mod peer;
 mod shrink;
 mod sieve;
 
-pub use examine::{Failure, Setup};
-pub use hunt::{Plan, hunt};
+pub use examine::{Arena, Failure};
+pub use helpers::Helpers;
+pub use hunt::{Budget, Hunted, hunt};
 pub use maker::{Maker, Recipe};

@@ -1,27 +1,28 @@
 //! Runs a range of cases inside one worker, and names the first that looks wrong.
 
-use super::examine::Setup;
+use super::examine::Arena;
 use super::maker::UNLIMITED;
 use super::peer::{Heard, Peer, pack, unpack};
-use crate::judge::helper_limits;
-use crate::os::{Launch, Limits};
+use crate::execute;
+use crate::grade::{Ruling, ruling};
+use crate::os::Limits;
+use crate::plan::{Job, Juror, Program, helper_limits};
 use crate::workspace::cases::{Case, Data};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use std::ops::Range;
-use std::time::Instant;
 
 pub struct Sieve<'a> {
-    setup: &'a Setup,
+    arena: &'a Arena<'a>,
     worker: Option<Peer>,
     /// A Rust checker stays alive too.
     checker: Option<Peer>,
-    /// Something wrote to the worker's real stdout, so its outputs cannot be trusted.
+    /// Something used the worker's standard streams, so its outputs cannot be trusted.
     pub bypassed: bool,
 }
 
 impl<'a> Sieve<'a> {
-    pub fn new(setup: &'a Setup) -> Self {
-        Self { setup, worker: None, checker: None, bypassed: false }
+    pub fn new(arena: &'a Arena) -> Self {
+        Self { arena, worker: None, checker: None, bypassed: false }
     }
 
     /// `moot` tells when the rest of the range no longer matters.
@@ -31,28 +32,17 @@ impl<'a> Sieve<'a> {
         cases: Range<u64>,
         moot: impl Fn() -> bool,
     ) -> Result<Option<u64>> {
-        let judge = &self.setup.judge;
-        let limits = Limits {
-            cpu: UNLIMITED,
-            wall: UNLIMITED,
-            memory_bytes: judge.config.memory_limit.0,
-            ..judge.limits
-        };
-        let start = || {
-            Peer::start(Launch::new(
-                &self.setup.worker,
-                &judge.scratch,
-                Limits { file_bytes: None, ..limits },
-            ))
-        };
-        let mut worker = self.worker.take().map_or_else(start, Ok)?;
+        let setup = &self.arena.setup;
+        let mut worker = self.worker.take().map_or_else(|| self.start_worker(), Ok)?;
         worker.progress.set_len(0)?;
-        worker
-            .send(b'H', &[&pack(&[seed, cases.start, cases.end, judge.checker.is_some().into()])]);
-        let (mut finished, mut since) = (0, Instant::now());
+        worker.send(
+            b'H',
+            &[&pack(&[seed, cases.start, cases.end, setup.jury.checker.is_some().into()])],
+        )?;
+        let (mut finished, mut since) = (0, worker.time_taken());
         loop {
-            let heard = worker.listen(&self.setup.cancel)?;
-            self.bypassed |= worker.printed;
+            let heard = worker.listen()?;
+            self.bypassed |= worker.stray()?.is_some();
             if self.bypassed {
                 return Ok(Some(cases.start));
             }
@@ -65,17 +55,16 @@ impl<'a> Sieve<'a> {
                     if !self.looks_right(input, output, answer)? {
                         return Ok(unpack(index).pop());
                     }
-                    since = Instant::now();
+                    since = worker.time_taken();
                 }
                 Heard::Silence if moot() => return Ok(None),
                 Heard::Silence | Heard::Ended(_) => {
                     let now_finished = worker.progress.metadata()?.len();
                     if now_finished > finished {
-                        (finished, since) = (now_finished, Instant::now());
+                        (finished, since) = (now_finished, worker.time_taken());
                     }
-                    if matches!(heard, Heard::Ended(_))
-                        || since.elapsed() > judge.config.time_limit.0
-                    {
+                    let is_stuck = worker.time_taken() > since + setup.settings.time_limit.0;
+                    if is_stuck || matches!(heard, Heard::Ended(_)) {
                         return Ok(Some((cases.start + finished).min(cases.end - 1)));
                     }
                 }
@@ -85,35 +74,58 @@ impl<'a> Sieve<'a> {
         Ok(None)
     }
 
-    fn looks_right(&mut self, input: &[u8], output: &[u8], answer: &[u8]) -> Result<bool> {
-        let (judge, cancel) = (&self.setup.judge, &self.setup.cancel);
-        let Some(jury) = &judge.checker else {
-            return Ok(judge.config.rules().accepts(answer, output));
+    fn start_worker(&self) -> Result<Peer> {
+        let (settings, program) = (&self.arena.setup.settings, self.arena.helpers.worker.as_ref());
+        let limits = Limits {
+            cpu: UNLIMITED,
+            wall: UNLIMITED,
+            memory_bytes: settings.memory_limit.0,
+            stack_bytes: settings.stops.stack_bytes,
+            file_bytes: None,
         };
-        if !jury.in_rust {
-            let case = Case {
-                name: String::new(),
-                input: Data::Bytes(input.into()),
-                answer: Some(Data::Bytes(answer.into())),
-            };
-            return Ok(jury
-                .check(&case, output, &judge.scratch, cancel)
-                .is_ok_and(|ruling| ruling.accepted));
+        Peer::start(program.context("there is no worker")?, &[], limits, &self.arena.engine.cancel)
+    }
+
+    fn looks_right(&mut self, input: &[u8], output: &[u8], answer: &[u8]) -> Result<bool> {
+        let (setup, engine) = (&self.arena.setup, self.arena.engine);
+        match &setup.jury.checker {
+            None => Ok(setup.settings.rules.accepts(answer, output)),
+            Some(checker) if checker.terms.is_kit => {
+                self.ask_kit_checker(checker, [input, output, answer])
+            }
+            Some(checker) => {
+                let (input, answer) = (Data::Bytes(input.into()), Some(Data::Bytes(answer.into())));
+                let job = Job { setup, case: &Case { name: String::new(), input, answer } };
+                let run =
+                    execute::check(checker, job, output, &engine.desks.take()?, &engine.cancel);
+                let is_plain_yes = |run: execute::JurorRun| match ruling(&checker.terms, &run) {
+                    Ok(Ruling::Accepted { score }) => {
+                        score.is_some() == setup.settings.goal.is_some() && run.next_input.is_none()
+                    }
+                    _ => false,
+                };
+                Ok(run.is_ok_and(is_plain_yes))
+            }
         }
+    }
+
+    fn ask_kit_checker(&mut self, checker: &Juror<Program>, texts: [&[u8]; 3]) -> Result<bool> {
         let start = || {
             Peer::start(
-                Launch::new(&jury.program, &judge.scratch, helper_limits(UNLIMITED))
-                    .with_args(["--serve"]),
+                &checker.program,
+                &["--serve"],
+                helper_limits(UNLIMITED),
+                &self.arena.engine.cancel,
             )
         };
-        let mut checker = self.checker.take().map_or_else(start, Ok)?;
-        checker.send(b'C', &[input, output, answer]);
-        let started = Instant::now();
-        while started.elapsed() < jury.time.0 {
-            match checker.listen(cancel)? {
+        let mut peer = self.checker.take().map_or_else(start, Ok)?;
+        peer.send(b'C', &texts)?;
+        let deadline = peer.time_taken() + checker.terms.time.0;
+        while peer.time_taken() < deadline {
+            match peer.listen()? {
                 Heard::Silence => {}
                 Heard::Message(b'Y', _) => {
-                    self.checker = Some(checker);
+                    self.checker = Some(peer);
                     return Ok(true);
                 }
                 _ => break,

@@ -1,11 +1,13 @@
 //! A case directory: its settings and its cases, inline and in files.
 
 use super::config::{self, Config};
-use crate::{files, os, text};
-use anyhow::{Context, Result, bail, ensure};
+use super::toml_text::place;
+use crate::{files, text};
+use anyhow::{Result, bail, ensure};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
-use std::fs::{self, File};
+use std::hash::{BuildHasher, Hash, Hasher, RandomState};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone)]
@@ -14,7 +16,7 @@ pub enum Data {
     Bytes(Vec<u8>),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub struct Case {
     pub name: String,
     pub input: Data,
@@ -37,11 +39,11 @@ impl Data {
         }
     }
 
-    pub fn open(&self) -> Result<File> {
-        match self {
-            Self::File(path) => files::open(path),
-            Self::Bytes(bytes) => Ok(os::memory_file(bytes)?),
-        }
+    pub fn reader(&self) -> Result<Box<dyn Read + '_>> {
+        Ok(match self {
+            Self::File(path) => Box::new(files::open(path)?),
+            Self::Bytes(bytes) => Box::new(bytes.as_slice()),
+        })
     }
 
     pub fn digest(&self) -> Result<u128> {
@@ -50,13 +52,12 @@ impl Data {
             Self::Bytes(bytes) => Ok(xxhash_rust::xxh3::xxh3_128(bytes)),
         }
     }
+}
 
-    /// An absolute path with this content: the file's own, or else `spare`.
-    pub fn as_file(&self, spare: PathBuf) -> Result<PathBuf> {
-        match self {
-            Self::File(path) => Ok(std::path::absolute(path)?),
-            Self::Bytes(bytes) => files::create(&spare, bytes.as_slice()).map(|()| spare),
-        }
+/// By content, as it is now. What cannot be read equals nothing.
+impl Hash for Data {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.digest().unwrap_or_else(|_| RandomState::new().hash_one(0).into()).hash(state);
     }
 }
 
@@ -66,7 +67,7 @@ impl Suite {
         ensure!(
             dir.is_dir(),
             "crates/{problem} has no case directory; `{} add-case {problem}` creates cases/{problem}",
-            crate::ui::program()
+            crate::invocation::program()
         );
         let path = dir.join(config::FILE_NAME);
         let (mut config, source) = Config::load(&path)?;
@@ -76,12 +77,12 @@ impl Suite {
         for (index, entry) in std::mem::take(&mut config.inline_cases).into_iter().enumerate() {
             let (start, inline) = (entry.span().start, entry.into_inner());
             let name = inline.name.unwrap_or_else(|| format!("case-{}", index + 1));
-            let place = || config::place(&path, &source, start);
-            ensure!(!name.trim().is_empty(), "{}: this case has an empty name", place());
+            let here = || place(&path, &source, start);
+            ensure!(!name.trim().is_empty(), "{}: this case has an empty name", here());
             ensure!(
                 names.insert(name.clone()),
                 "{}: two cases are called `{name}`; rename one",
-                place()
+                here()
             );
             let answer = inline.output.map(|output| Data::Bytes(output.into()));
             cases.push(Case { name, input: Data::Bytes(inline.input.into()), answer });
@@ -140,62 +141,4 @@ fn refuse_near_miss(path: &Path, relative: &str) -> Result<()> {
         bail!("{shown} would be ignored; rename it to end in .{ending}");
     }
     Ok(())
-}
-
-/// Adds cases to a directory under names that nothing there has.
-pub struct CaseWriter {
-    dir: PathBuf,
-    taken: HashSet<String>,
-}
-
-impl CaseWriter {
-    pub fn new(dir: PathBuf, existing: &[Case]) -> Self {
-        Self { dir, taken: existing.iter().map(|case| case.name.clone()).collect() }
-    }
-
-    pub fn is_free(&self, name: &str) -> bool {
-        !self.taken.contains(name)
-    }
-
-    /// The first free one of `STEM-1`, `STEM-2` and so on.
-    pub fn numbered(&self, stem: &str) -> String {
-        (1u64..)
-            .map(|number| format!("{stem}-{number}"))
-            .find(|name| self.is_free(name))
-            .unwrap_or_default()
-    }
-
-    pub fn check_name(&self, name: &str) -> Result<()> {
-        let odd = |character: char| character.is_control() || character == '\\';
-        let plain = |part: &str| {
-            !part.trim().is_empty()
-                && !part.starts_with('.')
-                && !part.contains(odd)
-                && !files::is_generated(part)
-        };
-        ensure!(
-            name.split('/').all(plain),
-            "{name:?} cannot name a case; use a name like `big-1` or `edge/empty`"
-        );
-        ensure!(self.is_free(name), "a case called `{name}` exists already; choose another name");
-        Ok(())
-    }
-
-    /// Writes both files or neither, and returns the input's path.
-    pub fn write(&mut self, case: &Case) -> Result<PathBuf> {
-        let name = &case.name;
-        self.check_name(name)?;
-        self.taken.insert(name.clone());
-        let input = self.dir.join(format!("{name}.in"));
-        files::create(&input, case.input.open()?)?;
-        if let Some(answer) = &case.answer {
-            let written = answer
-                .open()
-                .and_then(|answer| files::create(&input.with_extension("out"), answer));
-            written
-                .inspect_err(|_| _ = fs::remove_file(&input))
-                .context("the case was not added")?;
-        }
-        Ok(input)
-    }
 }

@@ -1,62 +1,53 @@
-//! problem.toml.
+//! problem.toml. This one schema both reads and writes it.
 
-use super::units::{MIB, Size, Time};
+use super::toml_text::{parse_toml, place};
 use crate::compare::{Mode, Rules, Tolerance};
-use crate::{files, text};
-use anyhow::{Result, anyhow, bail};
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use crate::files;
+use crate::score::Goal;
+use crate::units::{MIB, Size, Time};
+use crate::verdict::Expectation;
+use anyhow::{Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 use toml::Spanned;
 
 pub const FILE_NAME: &str = "problem.toml";
+pub const DEFAULT_TIME: Time = Time(Duration::from_secs(2));
+pub const DEFAULT_MEMORY: Size = Size(256 * MIB);
+pub const DEFAULT_OUTPUT: Size = Size(64 * MIB);
+const MAX_PASSES: u32 = 1000;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Config {
     pub title: Option<String>,
     pub url: Option<String>,
     /// Lets `import` recognise the problem after its title or address was edited.
     pub import_id: Option<String>,
-    pub time_limit: Time,
-    pub memory_limit: Size,
-    pub output_limit: Size,
-    compare: Mode,
-    ignore_case: bool,
-    tolerance: Option<Spanned<Tolerance>>,
+    pub time_limit: Option<Time>,
+    pub memory_limit: Option<Size>,
+    pub output_limit: Option<Size>,
+    pub compare: Option<Mode>,
+    pub ignore_case: bool,
+    pub tolerance: Option<Spanned<Tolerance>>,
     pub checker: Option<Program>,
-    pub interactor: Option<Program>,
     pub interactive: bool,
+    pub interactor: Option<Program>,
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
+    pub passes: Option<u32>,
+    pub score: Option<Goal>,
+    pub generator: Option<Program>,
+    /// What an import could not carry over. While there is any, the problem is ERROR.
+    pub undecided: Vec<String>,
+    pub expect: BTreeMap<String, Expectation>,
     #[serde(rename = "case")]
     pub inline_cases: Vec<Spanned<InlineCase>>,
 }
 
-impl Default for Config {
-    fn default() -> Self {
-        Self {
-            title: None,
-            url: None,
-            import_id: None,
-            time_limit: Time(Duration::from_secs(2)),
-            memory_limit: Size(256 * MIB),
-            output_limit: Size(64 * MIB),
-            compare: Mode::Lines,
-            ignore_case: false,
-            tolerance: None,
-            checker: None,
-            interactor: None,
-            interactive: false,
-            input_file: None,
-            output_file: None,
-            inline_cases: Vec::new(),
-        }
-    }
-}
-
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct InlineCase {
     pub name: Option<String>,
@@ -65,35 +56,42 @@ pub struct InlineCase {
     pub output: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Hash, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Protocol {
     #[default]
     Testlib,
     Kattis,
+    /// The tools of AtCoder's heuristic contests.
+    Ahc,
 }
 
-/// An external checker or interactor: a command, or C++ sources to compile.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+/// An external checker, interactor or generator. Its paths start at the case directory.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[serde(
     expecting = "a table like { command = [\"python3\", \"check.py\"], protocol = \"testlib\" }"
 )]
 pub struct Program {
-    #[serde(default)]
     pub command: Vec<String>,
-    #[serde(default)]
+    /// C or C++ files.
     pub sources: Vec<String>,
-    #[serde(default)]
-    pub protocol: Protocol,
+    /// Such as `c++17`.
+    pub standard: Option<String>,
+    /// A folder with a `run` script and perhaps a `build` script.
+    pub scripts: Option<String>,
+    /// A folder with a Cargo package, which has `binary`.
+    pub package: Option<String>,
+    pub binary: Option<String>,
     /// Passed after the protocol's own arguments.
-    #[serde(default)]
     pub args: Vec<String>,
+    pub protocol: Protocol,
     pub time_limit: Option<Time>,
+    pub needs_answer: bool,
 }
 
 /// A name that cannot lead out of the folder that a case runs in.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Hash, Deserialize, Serialize)]
 #[serde(try_from = "String")]
 pub struct FileName(pub String);
 
@@ -109,6 +107,25 @@ impl TryFrom<String> for FileName {
     }
 }
 
+impl Protocol {
+    pub fn accepting_code(self) -> i32 {
+        if self == Self::Kattis { 42 } else { 0 }
+    }
+}
+
+impl Program {
+    fn has_one_origin(&self) -> bool {
+        let origins = [
+            !self.command.is_empty(),
+            !self.sources.is_empty(),
+            self.scripts.is_some(),
+            self.package.is_some(),
+        ];
+        origins.into_iter().filter(|&given| given).count() == 1
+            && self.package.is_some() == self.binary.is_some()
+    }
+}
+
 impl Config {
     /// Also returns the text, to which spans refer. A missing file means the defaults.
     pub fn load(path: &Path) -> Result<(Self, String)> {
@@ -116,56 +133,56 @@ impl Config {
             return Ok(Default::default());
         }
         let text = files::read_text(path)?;
-        let config: Self = parse_toml(path, &text)?;
-        if let (Some(tolerance), Mode::Exact) = (&config.tolerance, config.compare) {
-            let place = place(path, &text, tolerance.span().start);
+        Ok((Self::parse(path, &text)?, text))
+    }
+
+    pub fn parse(path: &Path, text: &str) -> Result<Self> {
+        let (config, shown): (Self, _) = (parse_toml(path, text)?, path.display());
+        if let (Some(tolerance), Some(Mode::Exact)) = (&config.tolerance, config.compare) {
+            let place = place(path, text, tolerance.span().start);
             bail!("{place}: a tolerance contradicts compare = \"exact\"; remove one of them");
         }
-        for (key, program) in [("checker", &config.checker), ("interactor", &config.interactor)] {
-            if program.as_ref().is_some_and(|it| it.command.is_empty() == it.sources.is_empty()) {
-                bail!("{}: give `{key}` either a `command` or C++ `sources`", path.display());
-            }
+        for (key, program) in config.programs() {
+            ensure!(
+                program.has_one_origin(),
+                "{shown}: give `{key}` either a `command`, C++ `sources`, `scripts`, or a `package` with its `binary`"
+            );
         }
-        Ok((config, text))
+        let passes_fit = config.passes.is_none_or(|passes| (1..=MAX_PASSES).contains(&passes));
+        ensure!(passes_fit, "{shown}: `passes` must be from 1 to {MAX_PASSES}");
+        Ok(config)
+    }
+
+    /// Each with its key.
+    pub fn programs(&self) -> impl Iterator<Item = (&'static str, &Program)> {
+        let all = [
+            ("checker", &self.checker),
+            ("interactor", &self.interactor),
+            ("generator", &self.generator),
+        ];
+        all.into_iter().filter_map(|(key, program)| Some((key, program.as_ref()?)))
+    }
+
+    pub fn time_limit(&self) -> Time {
+        self.time_limit.unwrap_or(DEFAULT_TIME)
+    }
+
+    pub fn memory_limit(&self) -> Size {
+        self.memory_limit.unwrap_or(DEFAULT_MEMORY)
+    }
+
+    pub fn output_limit(&self) -> Size {
+        self.output_limit.unwrap_or(DEFAULT_OUTPUT)
     }
 
     pub fn rules(&self) -> Rules {
         let tolerance = self.tolerance.as_ref().map(|tolerance| *tolerance.get_ref());
-        let mode = if tolerance.is_some() { Mode::Tokens } else { self.compare };
-        Rules { mode, ignore_case: self.ignore_case, tolerance }
+        let mode = if tolerance.is_some() { Some(Mode::Tokens) } else { self.compare };
+        Rules { mode: mode.unwrap_or(Mode::Lines), ignore_case: self.ignore_case, tolerance }
     }
 
-    pub fn uses_named_files(&self) -> bool {
-        self.input_file.is_some() || self.output_file.is_some()
+    pub fn set_rules(&mut self, rules: Rules) {
+        (self.compare, self.ignore_case) = (Some(rules.mode), rules.ignore_case);
+        self.tolerance = rules.tolerance.map(|tolerance| Spanned::new(0..0, tolerance));
     }
-}
-
-/// Errors read `file:line: cause`, with the line quoted.
-pub fn parse_toml<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
-    toml::from_str(text).map_err(|error| {
-        let at = error.span().map_or(0, |span| span.start);
-        let line = text.lines().nth(line_number(text, at) - 1).unwrap_or_default();
-        let cause = text::clip(explain(error.message()), 400);
-        anyhow!("{}: {cause}\n  | {}", place(path, text, at), text::clip(line, 100))
-    })
-}
-
-/// Rewords serde's list of every field to the one that was probably meant.
-fn explain(message: &str) -> String {
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    let (Some(key), true) = (quoted.next(), message.starts_with("unknown field")) else {
-        return message.to_owned();
-    };
-    match text::nearest(key, quoted) {
-        Some(meant) => format!("unknown key `{key}`; did you mean `{meant}`?"),
-        None => message.replacen("field", "key", 1),
-    }
-}
-
-pub fn place(path: &Path, text: &str, offset: usize) -> String {
-    format!("{}:{}", path.display(), line_number(text, offset))
-}
-
-fn line_number(text: &str, offset: usize) -> usize {
-    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
 }

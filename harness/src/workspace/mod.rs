@@ -1,12 +1,18 @@
-//! Discovery: what the workspace holds. Nothing here builds or runs anything.
+//! What the workspace holds, and how files are added to it. Nothing here builds or judges.
 
 pub mod cases;
 pub mod config;
+mod config_text;
+pub mod guard;
+pub mod lockfile;
 pub mod manifest;
-pub mod units;
+mod select;
+pub mod store;
+pub mod toml_text;
+pub mod unstarted;
 
-use crate::{files, text, ui};
-use anyhow::{Context, Result, bail, ensure};
+use crate::text;
+use anyhow::{Context, Result, ensure};
 use manifest::Manifest;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
@@ -22,6 +28,7 @@ pub struct Workspace {
 }
 
 /// A name under `crates/` or `cases/` that is not a library.
+#[derive(Clone)]
 pub struct Problem {
     pub name: String,
     /// Or why this problem cannot be built.
@@ -29,7 +36,7 @@ pub struct Problem {
 }
 
 /// A program in a problem's `kit/` folder.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq)]
 pub enum Role {
     Checker,
     Interactor,
@@ -57,11 +64,11 @@ impl Role {
 }
 
 pub fn crate_dir(name: &str) -> PathBuf {
-    Path::new("crates").join(name)
+    format!("crates/{name}").into()
 }
 
 pub fn case_dir(name: &str) -> PathBuf {
-    Path::new("cases").join(name)
+    format!("cases/{name}").into()
 }
 
 impl Workspace {
@@ -72,7 +79,7 @@ impl Workspace {
         let root = start_dir.ancestors().find(is_root).map(Path::to_owned).with_context(|| {
             let here = start_dir.display();
             format!(
-                "{here} is not in a Gavel workspace; go to a folder with Cargo.toml and crates/"
+                "{here} is not in a Gavel workspace; go to a folder with Cargo.toml and crates/, or make one with `gavel init`"
             )
         })?;
         let state = match env::var_os("CARGO_TARGET_DIR").filter(|dir| !dir.is_empty()) {
@@ -93,52 +100,20 @@ impl Workspace {
     }
 
     /// Where a problem's outputs that were too long to show are kept.
-    pub fn kept_outputs(&self, problem: &str) -> PathBuf {
-        self.state.join("outputs").join(problem)
+    pub fn kept_outputs(&self, label: &str) -> PathBuf {
+        self.state.join("outputs").join(label)
     }
 
     pub fn problems(&self) -> Result<Vec<Problem>> {
-        let mut names = Vec::from_iter(&folders("crates")? | &folders("cases")?);
-        names.sort_by(|left, right| text::natural_order(left, right));
-        Ok(names.par_iter().filter_map(|name| Problem::inspect(name)).collect())
+        Ok(problem_names()?.par_iter().filter_map(|name| Problem::inspect(name)).collect())
     }
+}
 
-    /// The problem called `name` or, with none, the one whose folder the user is in.
-    pub fn problem(&self, name: Option<&str>) -> Result<Problem> {
-        let Some(name) = name else {
-            return self.problem(Some(&self.current_name()?));
-        };
-        // Shells complete names from folders.
-        let name = name.trim_end_matches('/');
-        let name =
-            ["crates/", "cases/"].iter().find_map(|dir| name.strip_prefix(dir)).unwrap_or(name);
-        if (&folders("crates")? | &folders("cases")?).contains(name) {
-            return Problem::inspect(name).with_context(|| {
-                format!("`{name}` is a library, not a problem: it has no binary")
-            });
-        }
-        let problems = self.problems()?;
-        match text::nearest(name, problems.iter().map(|problem| problem.name.as_str())) {
-            Some(nearest) => bail!("no problem is called `{name}`; did you mean `{nearest}`?"),
-            None => bail!("no problem is called `{name}`; `{} list` shows them", ui::program()),
-        }
-    }
-
-    /// The folders of crates that have no cases.
-    pub fn library_dirs(&self) -> Result<Vec<PathBuf>> {
-        Ok(folders("crates")?.difference(&folders("cases")?).map(|name| crate_dir(name)).collect())
-    }
-
-    fn current_name(&self) -> Result<String> {
-        let below_root = files::relative(&self.start_dir, &self.root);
-        match below_root.split('/').collect::<Vec<_>>()[..] {
-            ["crates" | "cases", name, ..] => Ok(name.to_owned()),
-            _ => bail!(
-                "name a problem, or run this inside its folder; `{} list` shows them",
-                ui::program()
-            ),
-        }
-    }
+/// In natural order, and with the libraries among them.
+pub fn problem_names() -> Result<Vec<String>> {
+    let mut names = Vec::from_iter(&folders("crates")? | &folders("cases")?);
+    names.sort_by(|left, right| text::natural_order(left, right));
+    Ok(names)
 }
 
 /// The visible folders in `parent`, which need not exist.
@@ -157,13 +132,13 @@ pub fn folders(parent: &str) -> Result<BTreeSet<String>> {
 }
 
 impl Problem {
-    fn inspect(name: &str) -> Option<Self> {
+    /// `None` for a library.
+    pub fn inspect(name: &str) -> Option<Self> {
         let manifest =
             Self::check_layout(name).map_err(|error| format!("{error:#}")).transpose()?;
         Some(Self { name: name.to_owned(), manifest })
     }
 
-    /// `None` for a library.
     fn check_layout(name: &str) -> Result<Option<Manifest>> {
         let (dir, has_cases) = (crate_dir(name), case_dir(name).is_dir());
         ensure!(
@@ -171,12 +146,12 @@ impl Problem {
             "cases/{name} has no crate in crates/{name}; rename it after its problem, or move it away"
         );
         let manifest = Manifest::load(&dir)?;
-        if !manifest.has_binary(&dir) {
+        if !manifest.has_binary() {
             ensure!(!has_cases, "crates/{name} has cases but no binary; add src/main.rs");
             return Ok(None);
         }
         ensure!(
-            manifest.package.name == name && manifest.names_binary(name),
+            manifest.name == name && manifest.binary(name).is_some(),
             "crates/{name}/Cargo.toml must call both its package and its binary `{name}`, like its folder"
         );
         Ok(Some(manifest))
@@ -184,6 +159,10 @@ impl Problem {
 
     pub fn buildable(&self) -> Result<&Manifest> {
         self.manifest.as_ref().map_err(|cause| anyhow::anyhow!("{cause}"))
+    }
+
+    pub fn is_unstarted(&self) -> bool {
+        self.manifest.as_ref().is_ok_and(unstarted::is_unstarted)
     }
 
     pub fn has(&self, role: Role) -> bool {

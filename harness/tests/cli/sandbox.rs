@@ -41,7 +41,7 @@ impl Sandbox {
         let sandbox = Self { root: home.path().join("my archive"), home };
         fs::create_dir(sandbox.temp_dir()).unwrap();
         let manifest = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
-        let manifest = manifest.split("\n# `cargo xtask`").next().unwrap();
+        let manifest = manifest.split("\n# Debuggers").next().unwrap();
         sandbox.write("Cargo.toml", manifest.replace(r#", "harness", "xtask""#, ""));
         sandbox.copy("crates/contest");
         sandbox.copy("crates/kit");
@@ -153,7 +153,7 @@ impl Sandbox {
 
     /// The report on one problem.
     pub fn judge(&self, name: &str) -> Report {
-        Report(self.run(&["test", name, "--format", "json"]).json()["problems"][0].take())
+        Report(self.run(&["test", name, "--format", "json", "--no-second-look"]).json()["problems"][0].take())
     }
 
     pub fn start(&self, args: &[&str]) -> Running {

@@ -1,0 +1,131 @@
+//! A problem's address, and what is known of the judge behind it.
+
+/// What a judge takes.
+#[derive(Clone, Copy)]
+pub struct Judge {
+    pub name: &'static str,
+    pub max_source_bytes: usize,
+    pub rust: RustSupport,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum RustSupport {
+    WithCrates,
+    StdOnly,
+    None,
+}
+
+/// The smallest limit of a judge that is known.
+pub const SMALLEST_SOURCE_LIMIT: usize = 65_535;
+
+/// Whether two addresses lead to one problem.
+pub fn same_page(left: &str, right: &str) -> bool {
+    let [left, right] = [left, right].map(Address::parse);
+    left.judge_id().unwrap_or(left.key()) == right.judge_id().unwrap_or(right.key())
+}
+
+pub struct Address<'a> {
+    host: String,
+    /// With the fragment, in which some judges put the problem.
+    pub path: Vec<&'a str>,
+    pub query: Vec<&'a str>,
+}
+
+impl<'a> Address<'a> {
+    pub fn parse(url: &'a str) -> Self {
+        let rest = url.trim().split_once("://").map_or(url, |(_, rest)| rest);
+        let (rest, fragment) = rest.split_once('#').unwrap_or((rest, ""));
+        let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
+        let mut parts = rest.split('/').chain(fragment.split('/')).filter(|part| !part.is_empty());
+        let host = parts.next().unwrap_or_default().to_lowercase();
+        let telling = |pair: &&str| {
+            !pair.is_empty() && !pair.starts_with("locale=") && !pair.starts_with("lang=")
+        };
+        Self {
+            host: host.trim_start_matches("www.").to_owned(),
+            path: parts.collect(),
+            query: query.split('&').filter(telling).collect(),
+        }
+    }
+
+    pub fn key(&self) -> String {
+        format!("{}/{}?{}", self.host, self.path.join("/"), self.query.join("&"))
+    }
+
+    /// `njupt` for acm.njupt.edu.cn.
+    pub fn site(&self) -> &str {
+        let mut labels = self.host.rsplit('.').skip(1);
+        labels
+            .find(|label| !["com", "edu", "org", "net", "ac", "co"].contains(label))
+            .unwrap_or("p")
+    }
+
+    /// The judge in one word, as a template's folder is named. Virtual Judge passes a solution on.
+    pub fn judge_key(&self) -> String {
+        let key = match (self.site(), self.path.as_slice()) {
+            ("vjudge", ["problem", problem, ..]) => problem.split('-').next().unwrap_or_default(),
+            (site, _) => site,
+        };
+        match key.to_lowercase().as_str() {
+            "codeforc" | "gym" => "codeforces".into(),
+            key => key.into(),
+        }
+    }
+
+    pub fn judge(&self) -> Option<Judge> {
+        let (name, max_source_bytes, rust) = match self.judge_key().as_str() {
+            "atcoder" => ("AtCoder", 512 << 10, RustSupport::WithCrates),
+            "codeforces" => ("Codeforces", SMALLEST_SOURCE_LIMIT, RustSupport::StdOnly),
+            "kattis" => ("Kattis", 128 << 10, RustSupport::StdOnly),
+            "yosupo" => ("Library Checker", 1 << 20, RustSupport::StdOnly),
+            "hdu" => ("HDU", usize::MAX, RustSupport::None),
+            _ => return None,
+        };
+        Some(Judge { name, max_source_bytes, rust })
+    }
+
+    fn parameter(&self, key: &str) -> Option<&str> {
+        self.query.iter().find_map(|pair| pair.strip_prefix(key)?.strip_prefix('='))
+    }
+
+    pub fn judge_id(&self) -> Option<String> {
+        let id = match (self.site(), self.path.as_slice()) {
+            ("atcoder", [.., "tasks", task] | [_, _, "tasks", task, ..]) => task.to_string(),
+            ("codeforces" | "codeforc", path) => match path {
+                [_, "acmsguru", "problem", _, number, ..] => format!("sgu{number}"),
+                [.., "contest" | "gym", contest, "problem", index]
+                | ["problemset", "problem" | "gymProblem", contest, index, ..] => {
+                    codeforces_id(contest, index)
+                }
+                _ => return None,
+            },
+            ("hdu", _) => match (self.parameter("cid"), self.parameter("pid")?) {
+                (Some(contest), problem) => format!("hdu-c{contest}-{problem}"),
+                (None, problem) => format!("hdu{problem}"),
+            },
+            ("vjudge", ["problem", problem, ..]) => match problem.split_once('-')? {
+                ("CodeForces" | "Gym", number) => format!("cf{number}"),
+                ("AtCoder", task) => task.to_owned(),
+                ("Kattis", name) => format!("kattis-{name}"),
+                (judge, number) => format!("{judge}{number}"),
+            },
+            ("vjudge", ["contest", contest, "problem", index]) => format!("vj{contest}-{index}"),
+            ("kattis", [.., "problems", name]) => format!("kattis-{name}"),
+            ("acmicpc", ["problem", number]) => format!("boj{number}"),
+            ("cses", ["problemset", "task", number]) => format!("cses{number}"),
+            ("usaco", _) => format!("usaco{}", self.parameter("cpid")?),
+            ("poj", ["problem"]) => format!("poj{}", self.parameter("id")?),
+            ("luogu", ["problem", number]) => format!("luogu-{number}"),
+            ("yukicoder", ["problems", "no", number]) => format!("yuki{number}"),
+            ("yosupo", ["problem", name]) => format!("yosupo-{name}"),
+            _ => return None,
+        };
+        Some(id.to_lowercase().replace('_', "-"))
+    }
+}
+
+/// A few contests number their problems, and 92 with 101 must differ from 921 with 01.
+fn codeforces_id(contest: &str, index: &str) -> String {
+    let joint = if index.starts_with(|first: char| first.is_ascii_digit()) { "-" } else { "" };
+    format!("cf{contest}{joint}{index}")
+}

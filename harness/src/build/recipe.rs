@@ -1,0 +1,135 @@
+//! How to compile a crate against one set of built dependencies.
+
+use super::sources::Sources;
+use super::stub::STUB_CRATE;
+use crate::files;
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+
+/// These describe the stub itself. Each takes a value.
+const OWN_FLAGS: [&str; 10] = [
+    "--crate-name",
+    "--crate-type",
+    "--edition",
+    "--emit",
+    "--out-dir",
+    "--error-format",
+    "--json",
+    "--diagnostic-width",
+    "--check-cfg",
+    "--cap-lints",
+];
+const OWN_CODEGEN_OPTIONS: [&str; 7] = [
+    "metadata",
+    "extra-filename",
+    "incremental",
+    "strip",
+    "debuginfo",
+    "split-debuginfo",
+    "opt-level",
+];
+
+#[derive(Serialize, Deserialize)]
+pub struct Recipe {
+    /// Differs whenever anything below does.
+    pub id: u128,
+    pub rustc: String,
+    pub args: Vec<String>,
+    pub env: Vec<(String, String)>,
+    /// Holds every library, and never changes.
+    pub library_dir: PathBuf,
+    pub artifacts: Vec<Artifact>,
+    /// What the user's libraries were built from.
+    pub(super) sources: Sources,
+}
+
+/// Something that cargo built, as `--message-format=json` tells it.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Artifact {
+    pub package_id: String,
+    pub manifest_path: PathBuf,
+    pub target: Target,
+    pub features: Vec<String>,
+    pub filenames: Vec<PathBuf>,
+    pub fresh: bool,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Target {
+    pub name: String,
+    pub kind: Vec<String>,
+    pub src_path: PathBuf,
+    pub edition: String,
+}
+
+impl Artifact {
+    pub fn is(&self, kind: &str) -> bool {
+        self.target.kind.iter().any(|own| own == kind)
+    }
+
+    /// Its sources are the user's, and may change.
+    pub fn is_local(&self) -> bool {
+        self.package_id.starts_with("path+")
+    }
+}
+
+impl Recipe {
+    /// The value of a `-C` option among the flags.
+    pub fn codegen_option(&self, name: &str) -> Option<&str> {
+        self.args
+            .iter()
+            .rev()
+            .find_map(|arg| arg.strip_prefix("-C")?.strip_prefix(name)?.strip_prefix('='))
+    }
+}
+
+/// The flags of the stub's call that hold for any crate, with libraries found in `library_dir`.
+pub fn shared_args(call: &[String], library_dir: &Path) -> Vec<String> {
+    let mut shared = vec![format!("-Ldependency={}", library_dir.display())];
+    let mut args = call.iter().map(String::as_str);
+    while let Some(arg) = args.next() {
+        let mut value = || args.next().unwrap_or_default();
+        match arg {
+            _ if OWN_FLAGS.contains(&arg) => _ = value(),
+            "--extern" => shared.push(extern_flag(value(), library_dir)),
+            "-C" | "--codegen" => shared.push(format!("-C{}", value())),
+            "-L" => shared.extend(
+                Some(value())
+                    .filter(|it| !it.starts_with("dependency="))
+                    .map(|it| format!("-L{it}")),
+            ),
+            _ => shared.push(arg.to_owned()),
+        }
+    }
+    shared.retain(|arg| !describes_stub(arg));
+    shared
+}
+
+fn extern_flag(library: &str, library_dir: &Path) -> String {
+    let Some((name, path)) = library.split_once('=') else { return format!("--extern={library}") };
+    format!("--extern={name}={}", library_dir.join(files::name(path.as_ref())).display())
+}
+
+fn describes_stub(arg: &str) -> bool {
+    let name = arg.split('=').next().unwrap_or_default();
+    OWN_FLAGS.contains(&name)
+        || name.strip_prefix("-C").is_some_and(|option| OWN_CODEGEN_OPTIONS.contains(&option))
+        || arg == format!("{STUB_CRATE}.rs")
+        || ["-O", "-g"].contains(&arg)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_users_flags_stay_and_the_stubs_go() {
+        let call = "--crate-name gavel_stub --edition=2021 gavel_stub.rs --emit=dep-info,link \
+                    -C opt-level=3 -C metadata=1 --out-dir o -L dependency=o -L native=n \
+                    --extern contest=o/libcontest-1.rlib --cfg local -C target-cpu=native -O";
+        let call: Vec<String> = call.split_whitespace().map(String::from).collect();
+        assert_eq!(
+            super::shared_args(&call, "set".as_ref()).join(" ").replace('\\', "/"),
+            "-Ldependency=set -Lnative=n --extern=contest=set/libcontest-1.rlib --cfg local -Ctarget-cpu=native"
+        );
+    }
+}

@@ -1,0 +1,39 @@
+//! `scores`.
+
+use crate::cli::{Format, Scores};
+use crate::history::{History, Standing};
+use crate::invocation::program;
+use crate::report::{json, scores};
+use crate::ui;
+use crate::workspace::Workspace;
+use crate::workspace::cases::Suite;
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+#[derive(Serialize)]
+struct Document<'a> {
+    runs: Vec<Standing<'a>>,
+}
+
+pub fn scores(workspace: &Workspace, args: &Scores) -> Result<u8> {
+    let name = workspace.problem(args.target.name.as_deref())?.name;
+    let suite = Suite::load(&name)?;
+    let goal = suite.config.score.with_context(|| {
+        format!("{name} has no scores; set score = \"max\" or \"min\" in cases/{name}/problem.toml")
+    })?;
+    let inputs =
+        suite.cases.iter().map(|case| case.input.digest()).collect::<Result<Vec<u128>>>()?;
+    let history = History::load(&name)?;
+    let runs = history.standings(goal, &inputs);
+    match args.format {
+        Format::Json => ui::emit(&json::line(&Document { runs })?)?,
+        Format::Human if runs.is_empty() => {
+            ui::print(format!(
+                "{name} has no saved runs; `{} test {name} --save LABEL` keeps one",
+                program()
+            ));
+        }
+        Format::Human => ui::print(scores::ranking(&runs, inputs.len())),
+    }
+    Ok(0)
+}

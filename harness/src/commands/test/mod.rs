@@ -1,0 +1,84 @@
+//! `test-all` and `test`.
+
+mod outputs;
+mod round;
+mod scoring;
+
+pub use round::{Round, Screen};
+
+use crate::cancel::Cancel;
+use crate::cli::{Format, Judging, Test, TestAll};
+use crate::engine::Engine;
+use crate::invocation::program;
+use crate::report::{ProblemReport, json, junit};
+use crate::ui;
+use crate::workspace::guard::{Guard, OutputPath};
+use crate::workspace::{Problem, Workspace};
+use anyhow::{Result, ensure};
+use rayon::prelude::*;
+
+pub fn test_all(args: &TestAll) -> Result<u8> {
+    with_reports(&args.judging, |workspace, junit| {
+        let all = workspace.problems()?;
+        ensure!(
+            !all.is_empty(),
+            "this workspace has no problems; add one with `{} new NAME`",
+            program()
+        );
+        let total = all.len();
+        let problems: Vec<Problem> =
+            all.into_par_iter().filter(|it| !(args.skip_unstarted && it.is_unstarted())).collect();
+        let unstarted = args.skip_unstarted.then_some(total - problems.len());
+        let round = Round {
+            judging: &args.judging,
+            test: None,
+            junit,
+            unstarted,
+            screen: Screen::Scrolling,
+        };
+        round.play(&Engine::new(workspace, &Cancel::default(), ui::status)?, &problems)
+    })
+}
+
+pub fn test(args: &Test) -> Result<u8> {
+    with_reports(&args.judging, |workspace, junit| {
+        let problems = workspace.select(&args.names)?;
+        let round = Round {
+            judging: &args.judging,
+            test: Some(args),
+            junit,
+            unstarted: None,
+            screen: Screen::Scrolling,
+        };
+        round.play(&Engine::new(workspace, &Cancel::default(), ui::status)?, &problems)
+    })
+}
+
+/// Enters the workspace and runs `command` with the path for `--junit`. A run that fails as a whole
+/// still leaves its reports, so that no reader takes an old one for it.
+pub fn with_reports(
+    judging: &Judging,
+    command: impl FnOnce(&Workspace, Option<&OutputPath>) -> Result<u8>,
+) -> Result<u8> {
+    let typed = judging.junit.as_deref().map(std::path::absolute).transpose()?;
+    let (workspace, mut junit) = (Workspace::enter(), None);
+    let run = || {
+        if let Some(path) = typed {
+            let guard = workspace.as_ref().map_or_else(|_| Guard::without_workspace(), Guard::new);
+            junit = Some(guard.admit(&path, "--junit", |text| text.contains("<testsuites"))?);
+        }
+        super::use_jobs(&judging.jobs)?;
+        command(&workspace?, junit.as_ref())
+    };
+    run().inspect_err(|error| {
+        let message = format!("{error:#}");
+        if judging.format == Format::Json {
+            _ = json::document(&[], None, Some(&message)).and_then(|document| ui::emit(&document));
+        }
+        if let (Some(path), Ok(document)) =
+            (junit, junit::document(&[ProblemReport::error("workspace", message)]))
+        {
+            _ = path.write(&document);
+        }
+    })
+}

@@ -1,0 +1,206 @@
+//! Takes jobs through the five steps. Every command judges by way of [`Engine::judge`].
+
+mod batch;
+mod passes;
+mod second_look;
+
+pub use batch::{Batch, Event};
+
+use crate::build::{BuildError, Builder, Built, Request};
+use crate::cancel::Cancel;
+use crate::execute::{self, Desk, Desks, Wiring};
+use crate::grade::limits::{Circumstances, deserves_second_run};
+use crate::grade::{self, Answer, Cause, Grade, Judged, Step};
+use crate::os::{self, Usage};
+use crate::plan::{Job, Jury, Plan, Profile, Program, Setup, Source};
+use crate::units::Time;
+use crate::verdict::Verdict;
+use crate::workspace::Workspace;
+use crate::workspace::cases::{Case, Data};
+use crate::workspace::config::Protocol;
+use anyhow::{Context, Result};
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::sync::{Mutex, PoisonError, RwLock};
+use std::time::Duration;
+
+/// A dialogue that ran out of time is replayed only for this long.
+const REPLAY_TIME: Duration = Duration::from_millis(300);
+
+pub struct Engine<'a> {
+    pub workspace: &'a Workspace,
+    pub builder: Builder<'a>,
+    pub desks: Desks,
+    pub cancel: Cancel,
+    /// Shared by all work, and taken whole by a case that must run alone.
+    machine: RwLock<()>,
+    /// The solutions that have been started before.
+    started: Mutex<HashSet<Vec<OsString>>>,
+}
+
+/// Whether other cases may be running too.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Company {
+    Alone,
+    Crowd,
+}
+
+impl Company {
+    pub fn for_cases(count: usize) -> Self {
+        if count > 1 && rayon::current_num_threads() > 1 { Self::Crowd } else { Self::Alone }
+    }
+}
+
+impl<'a> Engine<'a> {
+    /// `progress` is told what is being built.
+    pub fn new(workspace: &'a Workspace, cancel: &Cancel, progress: fn(&str)) -> Result<Self> {
+        let cancel = cancel.child();
+        Ok(Self {
+            workspace,
+            builder: Builder::new(workspace, &cancel, progress)?,
+            desks: Desks::new()?,
+            cancel,
+            machine: RwLock::default(),
+            started: Mutex::default(),
+        })
+    }
+
+    pub fn build(
+        &self,
+        plan: &Plan,
+        source: &Source,
+        profile: Profile,
+    ) -> Result<Built, BuildError> {
+        let _shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
+        self.builder
+            .build(source, Request { problem: &plan.problem, settings: &plan.settings, profile })
+    }
+
+    /// A juror that wraps around could accept anything, so it always has the checks.
+    pub fn build_jury(&self, plan: &Plan) -> Result<Jury<Program>> {
+        let name = &plan.problem.name;
+        plan.jury.try_map(|juror| {
+            let role = juror.terms.role;
+            let built =
+                self.build(plan, &juror.program, Profile::CHECKED).map(|built| built.program);
+            match juror.terms.is_kit {
+                true => built
+                    .map_err(|error| error.of_helper(&format!("crates/{name}/{}", role.source()))),
+                false => built
+                    .map_err(|error| error.of_helper("it"))
+                    .with_context(|| format!("the {} in cases/{name}/problem.toml", role.name())),
+            }
+        })
+    }
+
+    /// Runs the case a second time, alone, if load may have decided it. `None` if cancelled.
+    pub fn judge(&self, job: Job, company: Company) -> Option<Judged> {
+        let started = || self.started.lock().unwrap_or_else(PoisonError::into_inner);
+        let command = &job.setup.solution.command;
+        let during = Circumstances {
+            others_ran: company == Company::Crowd,
+            may_be_scanned: os::SCANS_NEW_PROGRAMS && !started().contains(command),
+        };
+        let shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
+        let judged = self.judge_once(job, Wiring::Plain)?;
+        drop(shared);
+        if during.may_be_scanned {
+            started().insert(command.clone());
+        }
+        let stopped = judged.record.as_ref().and_then(|record| record.solution.stopped);
+        match &judged.grade.cause {
+            Cause::Breach(breach) if deserves_second_run(breach, stopped, during) => {
+                let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
+                self.judge_once(job, Wiring::Plain)
+            }
+            _ => Some(judged),
+        }
+    }
+
+    /// Listening in would slow a dialogue down and change where it blocks, so it is recorded in a
+    /// run of its own. A run that ends otherwise is no record of the first.
+    pub fn add_transcript(&self, job: Job, judged: &mut Judged) {
+        let Some(dialogue) = judged.record.as_mut().and_then(|it| it.dialogue.as_mut()) else {
+            return;
+        };
+        let mut setup = job.setup.clone();
+        let Some(interactor) =
+            setup.jury.interactor.as_mut().filter(|it| it.terms.protocol != Protocol::Ahc)
+        else {
+            return;
+        };
+        let ran_out_of_time = judged.grade.verdict == Verdict::TimeLimit
+            || dialogue.interactor.run.stopped == Some(os::Stop::Idle)
+            || dialogue.interactor.run.stopped == Some(os::Stop::Cpu);
+        if ran_out_of_time {
+            interactor.terms.time = Time(REPLAY_TIME);
+            setup.settings.stop_after(REPLAY_TIME);
+        }
+        let _shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
+        let replay = self.judge_once(Job { setup: &setup, ..job }, Wiring::Recorded);
+        let alike =
+            |replay: &Judged| ran_out_of_time || replay.grade.verdict == judged.grade.verdict;
+        dialogue.transcript = replay.filter(alike).and_then(|it| it.record?.dialogue?.transcript);
+    }
+
+    fn judge_once(&self, job: Job, wiring: Wiring) -> Option<Judged> {
+        let judged =
+            self.cancel.check().and_then(|()| self.judge_passes(job, wiring, &self.desks.take()?));
+        match judged {
+            Ok(judged) => Some(judged),
+            Err(_) if self.cancel.is_set() => None,
+            Err(error) => Some(Judged {
+                grade: Grade::new(Verdict::Error, Cause::Trouble(format!("{error:#}"))),
+                usage: Usage::default(),
+                pass: 1,
+                record: None,
+                answer: None,
+            }),
+        }
+    }
+
+    fn judge_passes(&self, job: Job, wiring: Wiring, desk: &Desk) -> Result<Judged> {
+        let (setup, cancel) = (job.setup, &self.cancel);
+        let (mut usage, mut pass, mut later_case) = (Usage::default(), 1, None);
+        loop {
+            let job = Job { setup, case: later_case.as_ref().unwrap_or(job.case) };
+            let mut record = execute::attempt(job, wiring, desk, cancel)?;
+            usage = usage.max(record.solution.usage);
+            let compared = job.case.answer.as_ref().filter(|_| setup.jury.is_empty());
+            let text =
+                compared.map(|answer| answer.read().map(|text| text.into_owned())).transpose()?;
+            let answer = match (&text, &job.case.answer) {
+                (Some(text), _) => Answer::Text(text),
+                (None, Some(_)) => Answer::Unread,
+                (None, None) => Answer::Missing,
+            };
+            let next_input = loop {
+                match grade::grade(setup, &record, answer, pass) {
+                    Step::AskChecker => {
+                        let checker = setup.jury.checker.as_ref().context("there is no checker")?;
+                        let output = record.output.as_deref().unwrap_or_default();
+                        record.checker = Some(execute::check(checker, job, output, desk, cancel)?);
+                    }
+                    Step::NextPass(input) => break input,
+                    Step::Done(grade) => {
+                        return Ok(Judged {
+                            grade,
+                            usage,
+                            pass,
+                            record: Some(record),
+                            answer: text,
+                        });
+                    }
+                }
+            };
+            desk.clear_solution_dir()?;
+            later_case = Some(Case { input: Data::Bytes(next_input), ..job.case.clone() });
+            pass += 1;
+        }
+    }
+
+    /// A solution with the problem's jury and settings.
+    pub fn set_up(&self, plan: &Plan, solution: Program) -> Result<Setup> {
+        Ok(Setup { solution, jury: self.build_jury(plan)?, settings: plan.settings.clone() })
+    }
+}

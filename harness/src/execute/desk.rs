@@ -1,0 +1,96 @@
+//! The folders in which one case is judged. Nothing that it leaves there reaches the next case.
+
+use crate::files;
+use crate::workspace::cases::Data;
+use anyhow::{Context, Result};
+use std::cell::Cell;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Lends desks out. Making fresh folders for each case would cost as much as a small case.
+pub struct Desks {
+    scratch: tempfile::TempDir,
+    count: AtomicUsize,
+    free: Mutex<Vec<usize>>,
+}
+
+pub struct Desk<'a> {
+    desks: &'a Desks,
+    number: usize,
+    /// Where the solution runs.
+    pub solution_dir: PathBuf,
+    own_dir: PathBuf,
+    own_dir_is_used: Cell<bool>,
+}
+
+impl Desks {
+    pub fn new() -> Result<Self> {
+        Ok(Self { scratch: files::scratch_dir()?, count: 0.into(), free: Mutex::default() })
+    }
+
+    pub fn take(&self) -> Result<Desk<'_>> {
+        let reused = self.free().pop();
+        let number = reused.unwrap_or_else(|| self.count.fetch_add(1, Ordering::Relaxed));
+        let dir = |name: &str| self.scratch.path().join(format!("{name}{number}"));
+        let (solution_dir, own_dir) = (dir("s"), dir("j"));
+        if reused.is_none() {
+            let made = fs::create_dir(&solution_dir).and_then(|()| fs::create_dir(&own_dir));
+            made.with_context(|| format!("cannot create {}", solution_dir.display()))?;
+        }
+        Ok(Desk { desks: self, number, solution_dir, own_dir, own_dir_is_used: false.into() })
+    }
+
+    fn free(&self) -> MutexGuard<'_, Vec<usize>> {
+        self.free.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Desk<'_> {
+    /// A path outside the solution's folder.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.own_dir_is_used.set(true);
+        self.own_dir.join(name)
+    }
+
+    /// An absolute path with this content: the file's own, or else a new one called `name`.
+    pub fn file_with(&self, data: &Data, name: &str) -> Result<PathBuf> {
+        match data {
+            Data::File(path) => Ok(std::path::absolute(path)?),
+            Data::Bytes(bytes) => self.write(name, bytes),
+        }
+    }
+
+    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+        let path = self.path(name);
+        fs::write(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(path)
+    }
+
+    /// A solution keeps no files from one start to the next.
+    pub fn clear_solution_dir(&self) -> std::io::Result<()> {
+        clear(&self.solution_dir)
+    }
+}
+
+impl Drop for Desk<'_> {
+    fn drop(&mut self) {
+        let cleared = self.clear_solution_dir().is_ok()
+            && (!self.own_dir_is_used.get() || clear(&self.own_dir).is_ok());
+        if cleared {
+            self.desks.free().push(self.number);
+        }
+    }
+}
+
+fn clear(dir: &Path) -> std::io::Result<()> {
+    fs::read_dir(dir)?.try_for_each(|entry| {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            fs::remove_dir_all(entry.path())
+        } else {
+            fs::remove_file(entry.path())
+        }
+    })
+}

@@ -1,0 +1,85 @@
+//! Step 3: runs the programs of a job, and returns plain records. No verdict is made here.
+
+mod desk;
+mod dialogue;
+mod excerpt;
+mod juror;
+mod line;
+mod supervisor;
+
+pub use desk::{Desk, Desks};
+pub use dialogue::{Dialogue, Wiring};
+pub use excerpt::Excerpt;
+pub use juror::{JurorRun, check};
+pub use line::{Side, Transcript};
+pub use supervisor::{Run, Stdout, Supervisor};
+
+use crate::cancel::Cancel;
+use crate::files;
+use crate::os::{Handle, Launch};
+use crate::plan::Job;
+use anyhow::Result;
+
+/// One start of a solution, and of whatever judged it.
+pub struct Record {
+    /// Its `stdout` is empty, as that is `output`.
+    pub solution: Run,
+    /// What is to be checked. `None` if it belongs in a file that was not written.
+    pub output: Option<Vec<u8>>,
+    pub dialogue: Option<Dialogue>,
+    pub checker: Option<JurorRun>,
+}
+
+/// Runs the solution once, with its interactor if it has one.
+pub fn attempt(job: Job, wiring: Wiring, desk: &Desk, cancel: &Cancel) -> Result<Record> {
+    match &job.setup.jury.interactor {
+        Some(interactor) => dialogue::converse(job, interactor, wiring, desk, cancel),
+        None => run_alone(job, desk, cancel),
+    }
+}
+
+/// Runs a program to its end.
+pub fn run(launch: &Launch, stdin: Handle, output_limit: u64, cancel: &Cancel) -> Result<Run> {
+    let mut supervisor = Supervisor::new(cancel);
+    let process = supervisor.start(launch, stdin, Stdout::Captured { limit: output_limit })?;
+    while supervisor.is_running(process) {
+        supervisor.step()?;
+    }
+    supervisor.finish(process)
+}
+
+/// Standard input that ends at once.
+pub fn no_input() -> Result<Handle> {
+    Ok(std::io::pipe()?.0.into())
+}
+
+fn solution_launch(job: Job, desk: &Desk) -> Launch {
+    let settings = &job.setup.settings;
+    let launch = Launch::new(&job.setup.solution.command, &desk.solution_dir, settings.stops);
+    let mut launch = Launch { env: settings.env.clone(), ..launch };
+    // Printing a backtrace takes tens of megabytes, which would turn RE into MLE.
+    for name in ["RUST_BACKTRACE", "RUST_LIB_BACKTRACE"] {
+        if launch.env.iter().all(|(set, _)| set != name) {
+            launch = launch.with_env(name, 0);
+        }
+    }
+    launch
+}
+
+fn run_alone(job: Job, desk: &Desk, cancel: &Cancel) -> Result<Record> {
+    let settings = &job.setup.settings;
+    let stdin = match &settings.input_file {
+        Some(name) => {
+            files::create(&desk.solution_dir.join(&name.0), job.case.input.reader()?)?;
+            no_input()?
+        }
+        None => files::open(&desk.file_with(&job.case.input, "input")?)?.into(),
+    };
+    let mut solution = run(&solution_launch(job, desk), stdin, settings.output_limit.0, cancel)?;
+    let printed = std::mem::take(&mut solution.stdout);
+    let output = match settings.output_file.as_ref().map(|name| desk.solution_dir.join(&name.0)) {
+        Some(path) => path.is_file().then(|| files::read(&path)).transpose()?,
+        None => Some(printed),
+    };
+    Ok(Record { solution, output, dialogue: None, checker: None })
+}

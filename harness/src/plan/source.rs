@@ -1,0 +1,138 @@
+//! What a program is built from, and how.
+
+use super::Program;
+use crate::files;
+use crate::workspace::{Role, config};
+use anyhow::{Context, Result, ensure};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone)]
+pub enum Source {
+    /// The crate's own binary.
+    Main,
+    /// The crate's `solve` behind a `main` that notes its reads and writes.
+    Traced,
+    Kit(Role),
+    /// One file with `solve` or `main`, built with the crate's dependencies.
+    Rust(PathBuf),
+    /// C and C++ files.
+    Native {
+        files: Vec<PathBuf>,
+        standard: Option<String>,
+    },
+    Python(PathBuf),
+    /// Words for a shell in `dir`, though no shell runs.
+    Command {
+        words: Vec<String>,
+        dir: PathBuf,
+    },
+    /// A folder with `run` and perhaps `build`.
+    Scripts(PathBuf),
+    Package {
+        dir: PathBuf,
+        binary: String,
+    },
+    Built(Program),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Language {
+    Rust,
+    C,
+    Cpp,
+    Python,
+}
+
+impl Language {
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()? {
+            "rs" => Some(Self::Rust),
+            "c" => Some(Self::C),
+            "cpp" | "cc" | "cxx" | "c++" | "C" => Some(Self::Cpp),
+            "py" => Some(Self::Python),
+            _ => None,
+        }
+    }
+
+    pub fn is_native(path: &Path) -> bool {
+        matches!(Self::of(path), Some(Self::C | Self::Cpp))
+    }
+}
+
+impl Source {
+    pub fn of_file(path: &Path) -> Result<Self> {
+        let (shown, path) = (files::shown(path), path.to_owned());
+        ensure!(path.is_file(), "there is no file {shown}");
+        let language = Language::of(&path);
+        Ok(
+            match language
+                .with_context(|| format!("{shown} must end in .rs, .cpp, .cc, .c or .py"))?
+            {
+                Language::Rust => Self::Rust(path),
+                Language::C | Language::Cpp => Self::Native { files: vec![path], standard: None },
+                Language::Python => Self::Python(path),
+            },
+        )
+    }
+
+    /// A program that problem.toml in `dir` names.
+    pub fn of_external(program: &config::Program, dir: &Path) -> Self {
+        if let Some(scripts) = &program.scripts {
+            Self::Scripts(dir.join(scripts))
+        } else if let (Some(package), Some(binary)) = (&program.package, &program.binary) {
+            Self::Package { dir: dir.join(package), binary: binary.clone() }
+        } else if program.command.is_empty() {
+            let files = program.sources.iter().map(|file| dir.join(file)).collect();
+            Self::Native { files, standard: program.standard.clone() }
+        } else {
+            Self::Command { words: program.command.clone(), dir: dir.to_owned() }
+        }
+    }
+
+    pub fn is_rust(&self) -> bool {
+        matches!(self, Self::Main | Self::Rust(_))
+    }
+}
+
+/// How Rust is built. Nothing in the user's settings can change these.
+#[derive(Clone, Copy, Hash, PartialEq)]
+pub struct Profile {
+    pub checks: Checks,
+    pub debug_info: DebugInfo,
+}
+
+#[derive(Clone, Copy, Hash, PartialEq)]
+pub enum Checks {
+    /// As judges build.
+    Off,
+    Overflow,
+    /// Overflow checks and debug assertions.
+    All,
+}
+
+#[derive(Clone, Copy, Hash, PartialEq)]
+pub enum DebugInfo {
+    Off,
+    Lines,
+    /// Also turns optimisation off.
+    Full,
+}
+
+impl Profile {
+    pub const RELEASE: Self = Self { checks: Checks::Off, debug_info: DebugInfo::Off };
+    pub const CHECKED: Self = Self { checks: Checks::All, debug_info: DebugInfo::Off };
+    pub const SECOND_LOOK: Self = Self { checks: Checks::Overflow, debug_info: DebugInfo::Lines };
+
+    pub fn name(self) -> String {
+        let checks = match self.checks {
+            Checks::Off => "release",
+            Checks::Overflow => "overflow",
+            Checks::All => "checked",
+        };
+        match self.debug_info {
+            DebugInfo::Off => checks.to_owned(),
+            DebugInfo::Lines => format!("{checks}-lines"),
+            DebugInfo::Full => format!("{checks}-debug"),
+        }
+    }
+}

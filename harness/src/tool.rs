@@ -1,0 +1,78 @@
+//! Finds and runs cargo, compilers and interpreters, so that they can be cancelled.
+
+use crate::cancel::{Cancel, PATIENCE};
+use crate::os::{self, Tree};
+use anyhow::{Context, Result};
+use std::io::{BufRead, BufReader, Read};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::{env, thread};
+
+pub struct Output {
+    pub success: bool,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn cargo() -> Command {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.env("CARGO_TERM_COLOR", "never").env("CARGO_TERM_PROGRESS_WHEN", "never");
+    cargo
+}
+
+/// A program on PATH. `python3` stands for whatever this system calls Python.
+pub fn find(name: &str) -> Result<PathBuf> {
+    let names = if name == "python3" { os::PYTHON_NAMES } else { &[name] };
+    let found = names.iter().find_map(|name| which::which_global(name).ok());
+    let cure = match name {
+        "python3" => "install Python 3",
+        "bash" | "sh" => "install it; on Windows it comes with Git, in its bin folder",
+        "c++" => "install a C++ compiler such as g++, or name one in CXX",
+        "cc" => "install a C compiler such as gcc, or name one in CC",
+        _ => "install it",
+    };
+    let found = found.with_context(|| format!("`{name}` is not on PATH; {cure}"))?;
+    Ok(std::path::absolute(found)?)
+}
+
+pub fn run(command: &mut Command, cancel: &Cancel) -> Result<Output> {
+    run_showing(command, cancel, |_| {})
+}
+
+/// `progress` gets each line of stderr as it comes.
+pub fn run_showing(command: &mut Command, cancel: &Cancel, progress: fn(&str)) -> Result<Output> {
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let program = command.get_program().to_string_lossy().into_owned();
+    let mut tree = Tree::spawn(command).with_context(|| format!("cannot start `{program}`"))?;
+    let (mut stdout, stderr) =
+        tree.0.stdout.take().zip(tree.0.stderr.take()).context("no pipes")?;
+    let collector = thread::spawn(move || {
+        let mut bytes = Vec::new();
+        stdout.read_to_end(&mut bytes).map(|_| bytes)
+    });
+    let (sender, lines) = mpsc::channel();
+    thread::spawn(move || {
+        let mut lines = BufReader::new(stderr).split(b'\n').map_while(Result::ok);
+        lines.try_for_each(|line| sender.send(line))
+    });
+    let mut stderr = String::new();
+    while !cancel.is_set() {
+        match lines.recv_timeout(PATIENCE) {
+            Ok(line) => {
+                let line = String::from_utf8_lossy(&line);
+                progress(line.trim().split(" (").next().unwrap_or_default());
+                stderr.extend([line.trim_end(), "\n"]);
+            }
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => break,
+        }
+    }
+    if cancel.is_set() {
+        tree.kill();
+    }
+    let success = tree.wait()?.success();
+    cancel.check()?;
+    let stdout = collector.join().ok().context("the tool's output was lost")??;
+    Ok(Output { success, stdout: String::from_utf8_lossy(&stdout).into_owned(), stderr })
+}
