@@ -1,3 +1,5 @@
+mod stack;
+
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Write};
@@ -61,7 +63,7 @@ fn start(solve: &(dyn Fn(Input, Output) + Sync), input: Option<&str>, output: Op
         let writer = Output(BufWriter::with_capacity(BUFFER_BYTES, output));
         solve(reader, writer);
     };
-    let Some(stack) = crate::stack::thread_bytes() else { return run() };
+    let Some(stack) = stack::thread_bytes() else { return run() };
     let solver = thread::Builder::new().name("solve".into()).stack_size(stack as usize);
     thread::scope(|scope| match solver.spawn_scoped(scope, run) {
         Ok(solver) => solver.join().unwrap_or_else(|_| process::exit(101)),

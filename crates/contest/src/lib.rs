@@ -4,7 +4,6 @@ mod entry;
 mod error;
 mod readable;
 mod scanner;
-mod stack;
 
 pub use entry::{Output, main, main_with_files};
 pub use error::{Error, Result, ScanError};
