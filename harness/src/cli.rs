@@ -1,5 +1,6 @@
 //! The command line. Commands and flags are a public interface: add to them, never change them.
 
+use crate::score::Goal;
 use crate::units::{Size, Time};
 use crate::workspace::config::FileName;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
@@ -13,12 +14,36 @@ pub struct Cli {
     pub command: Command,
 }
 
+/// The heading under which `--help` lists each command and those that follow it.
+const GROUPS: [(&str, &str); 4] = [
+    ("test-all", "Every day"),
+    ("run", "Finding a fault"),
+    ("add-checker", "Special judges and scores"),
+    ("init", "The workspace"),
+];
+
 pub fn parse() -> Command {
     let mut command = Cli::command().bin_name(crate::invocation::program());
     if crate::invocation::program() != "gavel" {
         command = command.after_help("`cargo xtask bench` measures the harness beside its peers.");
     }
-    Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit()).command
+    let help = grouped_help(&command);
+    let matches = command.help_template(help).get_matches();
+    Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command
+}
+
+/// clap can only list commands under one heading.
+fn grouped_help(command: &clap::Command) -> String {
+    let (header, literal) = (command.get_styles().get_header(), command.get_styles().get_literal());
+    let mut help = String::from("{about}\n\n{usage-heading} {usage}\n");
+    for subcommand in command.get_subcommands() {
+        let (name, about) =
+            (subcommand.get_name(), subcommand.get_about().cloned().unwrap_or_default());
+        let group = GROUPS.iter().find(|(first, _)| *first == name);
+        help.extend(group.map(|(_, heading)| format!("\n{header}{heading}:{header:#}\n")));
+        help += &format!("  {literal}{name:14}{literal:#}  {about}\n");
+    }
+    help + &format!("\n{header}Options:{header:#}\n{{options}}{{after-help}}")
 }
 
 #[derive(Subcommand)]
@@ -29,32 +54,60 @@ pub enum Command {
     Test(Test),
     /// Create a problem's crate and case directory
     New(New),
+    /// Receive problems from the Competitive Companion extension
+    Listen(Listen),
     /// Add a case from files or standard input
     AddCase(AddCase),
+    /// Write one source file to submit
+    Bundle(Bundle),
+    /// Run a solution on this terminal, a case or a debugger
+    Run(Run),
+    /// Hunt for a failing input, shrink it and save it as a case
+    Stress(Stress),
+    /// Add a generator and a brute force for `stress`
+    AddStress(AddStress),
     /// Add a checker, written in Rust beside the solution
     AddChecker(Target),
     /// Add an interactor, written in Rust beside the solution
     AddInteractor(Target),
-    /// Add a generator and a brute force for `stress`
-    AddStress(AddStress),
     /// Add inputs to a scored problem, from its generator
     AddSeeds(AddSeeds),
     /// Rank the saved runs of a scored problem
     Scores(Scores),
-    /// Build a problem and run it on this terminal's input and output
-    Run(Run),
+    /// Make a workspace for your solutions, or update its libraries
+    Init(Init),
+    /// Bring in a package, a folder of cases or a whole archive
+    Import(Import),
     /// Show problems, limits and case counts
     List,
-    /// Hunt for a failing input, shrink it and save it as a case
-    Stress(Stress),
-    /// Write one source file to submit
-    Bundle(Bundle),
-    /// Make a problem from a Competitive Companion payload, a folder or a zip
-    Import(Import),
-    /// Receive problems from the Competitive Companion browser extension
-    Listen(Listen),
+    /// Rename a problem's folders and its package
+    Rename(Rename),
     /// Print a completion script for `gavel`
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Init {
+    /// An empty or absent folder [default: this one]
+    pub dir: Option<PathBuf>,
+    /// Bring crates/contest and crates/kit up to this version, but for files that you changed
+    #[arg(long)]
+    pub update: bool,
+}
+
+#[derive(Args)]
+pub struct Rename {
+    /// The problem
+    pub old: String,
+    /// Its new name
+    pub new: String,
+}
+
+#[derive(Args)]
+pub struct TemplateChoice {
+    /// Start from templates/NAME [default: the judge's folder there, else `default`]
+    #[arg(id = "template", long, value_name = "NAME")]
+    pub name: Option<String>,
 }
 
 #[derive(Args)]
@@ -146,6 +199,11 @@ pub struct Test {
 pub struct New {
     /// Lowercase letters, digits and hyphens
     pub name: String,
+    #[command(flatten)]
+    pub template: TemplateChoice,
+    /// Start from this solution, which has `solve` or a plain `main`
+    #[arg(long, value_name = "FILE")]
+    pub from: Option<PathBuf>,
     /// The problem's title
     #[arg(long, allow_hyphen_values = true)]
     pub title: Option<String>,
@@ -290,8 +348,13 @@ pub struct Bundle {
 
 #[derive(Args)]
 pub struct Import {
-    /// A payload file, a folder or a zip
+    /// A folder, a zip, a Competitive Companion payload, or a .yml file of cargo-compete
     pub path: PathBuf,
+    #[command(flatten)]
+    pub template: TemplateChoice,
+    /// Which way the scores of a scored problem are better
+    #[arg(long, value_enum, value_name = "GOAL")]
+    pub score: Option<Goal>,
     /// The problem to create or add to [default: made from the address or title]
     #[arg(long)]
     pub name: Option<String>,
@@ -305,4 +368,6 @@ pub struct Listen {
     /// Stop after one problem or contest
     #[arg(long)]
     pub once: bool,
+    #[command(flatten)]
+    pub template: TemplateChoice,
 }

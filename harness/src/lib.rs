@@ -18,6 +18,7 @@ mod invocation;
 mod os;
 mod plan;
 mod report;
+mod rust_text;
 mod scaffold;
 mod score;
 mod stress;

@@ -58,8 +58,14 @@ pub struct Toolchain {
 #[serde(tag = "reason", rename_all = "kebab-case")]
 enum Message {
     CompilerArtifact(Artifact),
-    CompilerMessage { message: Diagnostic },
-    BuildScriptExecuted { package_id: String, out_dir: PathBuf },
+    #[serde(rename = "compiler-message")]
+    Diagnostic {
+        message: Diagnostic,
+    },
+    BuildScriptExecuted {
+        package_id: String,
+        out_dir: PathBuf,
+    },
 }
 
 impl Toolchain {
@@ -206,7 +212,7 @@ impl Builder<'_> {
         for line in output.stdout.lines() {
             match serde_json::from_str(line) {
                 Ok(Message::CompilerArtifact(artifact)) => artifacts.push(artifact),
-                Ok(Message::CompilerMessage { message }) => diagnostics.push(message),
+                Ok(Message::Diagnostic { message }) => diagnostics.push(message),
                 Ok(Message::BuildScriptExecuted { package_id, out_dir }) => {
                     _ = out_dirs.insert(package_id, out_dir)
                 }

@@ -199,7 +199,7 @@ impl Builder<'_> {
 
 fn package_files(dir: &Path) -> Result<Vec<PathBuf>> {
     let mut sources = files::walk(dir)?;
-    sources.retain(|file| !file.starts_with(dir.join("target")));
+
     sources.sort();
     Ok(sources)
 }

@@ -18,7 +18,7 @@ pub mod wrapper;
 
 pub use diagnostics::{Diagnostic, Warning};
 pub use recipe::{Artifact, Recipe};
-pub use rust::{SOLUTION_CRATE, calls_only_solve, defines_main, main_for_solve};
+pub use rust::{SOLUTION_CRATE, calls_only_solve, main_for_solve};
 
 use crate::cancel::Cancel;
 use crate::plan::{Profile, Program, Source};

@@ -96,7 +96,7 @@ impl Builder<'_> {
         let label = format!("{:08x}", files::fingerprint(&path) as u32);
         let mut compilation = self.compilation(request, Purpose::Solution, &label)?;
         let name = &request.problem.name;
-        if defines_main(&files::read_text(path)?) {
+        if crate::rust_text::defines_main(&files::read_text(path)?) {
             return compilation.with_library_if_needed(path, |it| it.binary(name, path));
         }
         let has_contest = compilation.manifest.depends_on("contest");
@@ -298,12 +298,4 @@ pub fn calls_only_solve(manifest: &Manifest, settings: &Settings) -> bool {
     let main = manifest.binary(&manifest.name).and_then(|path| files::read_text(&path).ok());
     let usual = manifest.library().map(|library| main_for_solve(&library.name, settings, true));
     main.zip(usual).is_some_and(|(main, usual)| bare(&main) == bare(&usual))
-}
-
-/// A text that does not even split into tokens counts as one with `main`.
-pub fn defines_main(source: &str) -> bool {
-    let Ok(tokens) = source.parse::<proc_macro2::TokenStream>() else { return true };
-    let words: Vec<String> = tokens.into_iter().map(|token| token.to_string()).collect();
-    let defines = |name: &str| words.windows(2).any(|pair| pair == ["fn", name]);
-    defines("main") || !defines("solve")
 }

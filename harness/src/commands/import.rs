@@ -1,24 +1,52 @@
 //! `import`.
 
 use crate::cli::Import;
-use crate::import::{self, Stored};
-use crate::plan::{Plan, Solutions};
-use crate::text::{clip, count};
+use crate::import::archive::{self, Archive, Tally};
+use crate::import::{self, Package, Stored};
+use crate::invocation::program;
+use crate::plan::{self, Plan, Solutions};
+use crate::text::{clip, count, list};
 use crate::workspace::cases::Suite;
+use crate::workspace::config::{Config, Protocol};
 use crate::workspace::{Role, Workspace};
 use crate::{files, ui};
 use anyhow::Result;
+use std::collections::BTreeMap;
 
 pub fn import(workspace: &Workspace, args: &Import) -> Result<u8> {
-    let scratch = files::scratch_dir()?;
-    let package = import::read(&workspace.user_path(&args.path), scratch.path())?;
-    let stored = import::store(workspace, package, args.name.as_deref())?;
+    let (scratch, path) = (files::scratch_dir()?, workspace.user_path(&args.path));
+    let package = match Archive::find(&path)? {
+        Some(archive) if archive.is_certain => return import_archive(workspace, &archive, args),
+        // A Cargo package with cases of another tool in it is a folder of cases.
+        Some(archive) => match import::read(&path, scratch.path()) {
+            Err(error) if error.is::<import::NoPackage>() => {
+                return import_archive(workspace, &archive, args);
+            }
+            package => package?,
+        },
+        None if files::has_extension(&path, &["yml"]) => archive::read_lone_suite(&path)?,
+        None => import::read(&path, scratch.path())?,
+    };
+    import_package(workspace, package, args)
+}
+
+fn import_package(workspace: &Workspace, mut package: Package, args: &Import) -> Result<u8> {
+    package.settings.score = args.score.or(package.settings.score);
+    let stored =
+        import::store(workspace, package, args.name.as_deref(), args.template.name.as_deref())?;
     announce(workspace, &stored)?;
     if stored.created {
-        let (name, program) = (&stored.name, crate::invocation::program());
+        let (name, program) = (&stored.name, program());
         ui::print(format!(
-            "next: write `solve` in crates/{name}/src/lib.rs, then run `{program} test {name}`"
+            "next: {}, then run `{program} test {name}`",
+            super::new::first_step(name)
         ));
+        if let solutions @ 1.. = plan::further_solutions(name)?.len() {
+            ui::print(format!(
+                "      --all-solutions judges the {} that came along",
+                count(solutions, "solution")
+            ));
+        }
     }
     Ok(0)
 }
@@ -41,19 +69,81 @@ pub fn announce(workspace: &Workspace, stored: &Stored) -> Result<()> {
         ui::note(lines.join("\n"));
     }
     let problem = workspace.problem(Some(name))?;
-    let has_interactor = problem.has(Role::Interactor);
-    if config.interactive && config.interactor.is_none() && !has_interactor {
-        ui::note(format!(
-            "it is interactive: to judge it here, start with `{} add-interactor {name}`",
-            crate::invocation::program()
-        ));
-    }
-    // Compiling now shows a fault early, and spares the first test the wait.
+    warn_of_open_matters(name, config, problem.has(Role::Interactor));
+    // Compiling now shows a fault early, and spares the first test the wait. A `build` script
+    // waits for that test, as nothing of a package's should run before the user has seen it.
+    let compiles =
+        config.programs().next().is_some() && config.programs().all(|(_, it)| it.scripts.is_none());
     let plan = Plan::without_cases(&problem, &suite, &Solutions::Main);
-    if let Some(plan) = plan.ok().filter(|_| config.programs().next().is_some())
+    if let Some(plan) = plan.ok().filter(|_| compiles)
         && let Err(error) = super::engine(workspace)?.build_jury(&plan)
     {
         ui::warning(crate::text::clip_lines(&format!("{error:#}"), 12));
     }
     Ok(())
+}
+
+fn warn_of_open_matters(name: &str, config: &Config, has_kit_interactor: bool) {
+    if config.interactive && config.interactor.is_none() && !has_kit_interactor {
+        ui::note(format!(
+            "it is interactive: to judge it here, start with `{} add-interactor {name}`",
+            program()
+        ));
+    }
+    if config.score.is_none() && config.programs().any(|(_, it)| it.protocol == Protocol::Ahc) {
+        ui::warning(format!(
+            "the tools do not say which direction is better; set score = \"max\" or \"min\" in cases/{name}/problem.toml"
+        ));
+    }
+    if !config.undecided.is_empty() {
+        ui::warning(format!(
+            "it is ERROR until you deal with this, and delete `undecided` from cases/{name}/problem.toml:\n- {}",
+            config.undecided.join("\n- ")
+        ));
+    }
+}
+
+fn import_archive(workspace: &Workspace, archive: &Archive, args: &Import) -> Result<u8> {
+    let progress = |done: usize, total: usize| ui::progress(done, total, "packages");
+    let tally = archive::store(workspace, archive, args.name.as_deref(), progress)?;
+    let mut by_cause: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    tally.failures.iter().for_each(|(what, cause)| by_cause.entry(cause).or_default().push(what));
+    for (cause, failed) in by_cause {
+        ui::warning(format!("{} did not come: {cause}", list(failed)));
+    }
+    ui::print(crate::text::escape_lines(&counts(&tally).join("\n")));
+    let nothing_came = tally.created.is_empty() && tally.known == 0;
+    Ok(if nothing_came && !tally.failures.is_empty() { crate::WRONG_CALL } else { 0 })
+}
+
+fn counts(tally: &Tally) -> Vec<String> {
+    let cases: usize = tally.created.iter().map(|created| created.cases).sum();
+    let mut lines = vec![format!(
+        "imported {} with {}",
+        count(tally.created.len(), "solution"),
+        count(cases, "case")
+    )];
+    let mut add_group = |what: &str, belongs: fn(&Config, usize) -> bool| {
+        let members = tally.created.iter().filter(|it| belongs(&it.settings, it.cases));
+        let names: Vec<&str> = members.map(|it| it.name.as_str()).collect();
+        lines.extend(
+            (!names.is_empty()).then(|| format!("  {} {what}: {}", names.len(), list(names))),
+        );
+    };
+    add_group("ready to judge", |it, cases| {
+        cases > 0 && !it.interactive && it.undecided.is_empty()
+    });
+    add_group("without cases", |it, cases| cases == 0 && !it.interactive);
+    add_group("interactive, needing `add-interactor`", |it, _| it.interactive);
+    add_group("with a checker, which now runs in the case directory", |it, _| it.checker.is_some());
+    add_group("with something `undecided` in problem.toml", |it, _| !it.undecided.is_empty());
+    let known = format!("here already, which gained {}", count(tally.added_cases, "case"));
+    let left_out = [
+        (tally.untouched, "untouched, still the template"),
+        (tally.known, &known),
+        (tally.failures.len(), "failed, as said above"),
+    ];
+    let left_out = left_out.into_iter().filter(|(number, _)| *number > 0);
+    lines.extend(left_out.map(|(number, why)| format!("skipped {number} {why}")));
+    lines
 }

@@ -3,53 +3,71 @@
 use super::import::announce;
 use crate::cancel::PATIENCE;
 use crate::cli::Listen;
-use crate::import::companion::Batch;
+use crate::import::companion::Payload;
 use crate::import::{self, server};
+use crate::scaffold::Template;
 use crate::workspace::Workspace;
 use crate::{os, text, ui};
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
+use std::collections::HashMap;
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
 /// The extension marks no end of a contest, and sends nothing twice.
 const BATCH_SILENCE: Duration = Duration::from_secs(30);
 
+/// How much of a contest has come.
+struct Arrival {
+    received: usize,
+    size: usize,
+}
+
 pub fn listen(workspace: &Workspace, args: &Listen) -> Result<u8> {
-    let (port, deliveries) = server::start(args.port)?;
+    Template::choose(args.template.name.as_deref(), None)?;
+    let inbox = server::start(args.port)?;
     ui::print(format!(
-        "listening on port {port}; press Competitive Companion's button on a problem or contest"
+        "listening on port {}; press Competitive Companion's button on a problem or contest",
+        inbox.port
     ));
-    let (mut awaited, mut received) = (None::<Batch>, 0);
+    let mut unfinished: HashMap<String, Arrival> = HashMap::new();
     let (mut last, mut code) = (Instant::now(), 0);
     while !os::interrupted() {
-        let payload = match deliveries.recv_timeout(PATIENCE) {
-            Ok(Ok(payload)) => payload,
-            Ok(Err(cause)) => {
-                ui::warning(format!("refused a request: {cause}"));
-                continue;
-            }
-            Err(_) => {
-                if let Some(Batch { size, .. }) = &awaited {
-                    ensure!(
-                        last.elapsed() < BATCH_SILENCE,
-                        "only {received} of {size} problems came; listen again and resend the contest"
-                    );
+        match inbox.deliveries.recv_timeout(PATIENCE) {
+            Ok(Ok(payload)) => {
+                if let Some(batch) = payload.batch.as_ref().filter(|_| args.once) {
+                    let first = Arrival { received: 0, size: batch.size };
+                    unfinished.entry(batch.id.clone()).or_insert(first).received += 1;
+                    unfinished.retain(|_, arrival| arrival.received < arrival.size);
                 }
-                continue;
+                code = code.max(make(workspace, payload, args));
+                last = Instant::now();
+                if args.once && unfinished.is_empty() {
+                    inbox.close();
+                }
             }
-        };
-        let batch = payload.batch.clone().unwrap_or(Batch { id: String::new(), size: 1 });
-        let title = text::clip(&payload.name, 80);
-        let stored = import::store(workspace, payload.into_package(), None);
-        if let Err(error) = stored.and_then(|stored| announce(workspace, &stored)) {
-            ui::error(error.context(format!("cannot import {title}")));
-            code = crate::WRONG_CALL;
-        }
-        if args.once && awaited.get_or_insert(batch.clone()).id == batch.id {
-            (received, last) = (received + 1, Instant::now());
-            if received >= batch.size {
-                break;
+            Ok(Err(cause)) => ui::warning(format!("refused a request: {cause}")),
+            Err(RecvTimeoutError::Disconnected) => break,
+            Err(RecvTimeoutError::Timeout)
+                if last.elapsed() > BATCH_SILENCE && !unfinished.is_empty() =>
+            {
+                inbox.close()
             }
+            Err(RecvTimeoutError::Timeout) => {}
         }
     }
+    if let Some(Arrival { received, size }) = unfinished.values().next() {
+        bail!("only {received} of {size} problems came; listen again and resend the contest");
+    }
     Ok(code)
+}
+
+/// Returns the exit code.
+fn make(workspace: &Workspace, payload: Payload, args: &Listen) -> u8 {
+    let title = text::clip(&payload.name, 80);
+    let stored =
+        import::store(workspace, payload.into_package(), None, args.template.name.as_deref());
+    let announced = stored.and_then(|stored| announce(workspace, &stored));
+    let announced =
+        announced.inspect_err(|error| ui::error(format!("cannot import {title}: {error:#}")));
+    announced.map_or(crate::WRONG_CALL, |()| 0)
 }

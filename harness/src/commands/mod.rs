@@ -5,6 +5,7 @@ mod add_kit;
 mod add_seeds;
 mod bundle;
 mod import;
+mod init;
 mod list;
 mod listen;
 mod new;
@@ -40,6 +41,8 @@ pub fn dispatch(command: Command) -> Result<u8> {
         Command::Test(args) if args.watch => watch::watch(&args),
         Command::Test(args) => test::test(&args),
         Command::New(args) => new::new(&Workspace::enter()?, args),
+        Command::Init(args) => init::init(&args),
+        Command::Rename(args) => new::rename(&Workspace::enter()?, &args),
         Command::AddCase(args) => add_case::add_case(&Workspace::enter()?, &args),
         Command::AddChecker(target) => {
             add_kit::add_juror(&Workspace::enter()?, &target, Role::Checker)

@@ -1,16 +1,18 @@
-//! `new`.
+//! `new` and `rename`.
 
-use crate::cli::New;
-use crate::scaffold;
-use crate::ui;
-use crate::workspace::Workspace;
+use crate::cli::{New, Rename};
+use crate::invocation::program;
+use crate::scaffold::{self, Template, names};
 use crate::workspace::config::Config;
 use crate::workspace::store::Store;
-use anyhow::Result;
+use crate::workspace::{Workspace, crate_dir};
+use crate::{files, ui};
+use anyhow::{Result, ensure};
+use std::path::Path;
 
 pub fn new(workspace: &Workspace, args: New) -> Result<u8> {
-    let New { name, title, url, time_limit, memory_limit, input_file, output_file } = args;
-    let settings = Config {
+    let New { name, title, url, time_limit, memory_limit, input_file, output_file, .. } = args;
+    let given = Config {
         title,
         url,
         time_limit,
@@ -19,12 +21,42 @@ pub fn new(workspace: &Workspace, args: New) -> Result<u8> {
         output_file,
         ..Config::default()
     };
-    scaffold::create_problem(&mut Store::open(workspace)?, &name, &settings, |_, _| Ok(()))?;
-    let program = crate::invocation::program();
+    let solution = args.from.map(|path| read_solution(&workspace.user_path(&path))).transpose()?;
+    let mut store = Store::open(workspace)?;
+    names::check(&name)?;
+    let template = Template::choose(args.template.name.as_deref(), given.url.as_deref())?;
+    let blueprint = template.fill(&name, &given, solution.as_deref())?;
+    scaffold::create_problem(&mut store, &name, &blueprint, |_: &mut Store, _: &Path| Ok(()))?;
+    let write = if solution.is_some() { String::new() } else { first_step(&name) + ", " };
     ui::print(format!(
         "created crates/{name} and cases/{name}\n\
-         next: write `solve` in crates/{name}/src/lib.rs, paste a sample into `{program} add-case {name}`,\n      \
-         then run `{program} test {name}`"
+         next: {write}paste a sample into `{0} add-case {name}`,\n      then run `{0} test {name}`",
+        program()
     ));
+    Ok(0)
+}
+
+/// What to write in a new problem, and where.
+pub fn first_step(name: &str) -> String {
+    match crate_dir(name).join(scaffold::LIB).exists() {
+        true => format!("write `solve` in crates/{name}/{}", scaffold::LIB),
+        false => format!("write `main` in crates/{name}/{}", scaffold::MAIN),
+    }
+}
+
+fn read_solution(path: &Path) -> Result<Vec<u8>> {
+    ensure!(
+        crate::plan::Language::of(path).is_none() || files::has_extension(path, &["rs"]),
+        "--from takes Rust; a solution in another language goes in the new crate's solutions/ folder"
+    );
+    let text = files::read_text(path)?;
+    // A pipe can be read only once.
+    if path.is_file() { files::read(path) } else { Ok(text.into()) }
+}
+
+pub fn rename(workspace: &Workspace, args: &Rename) -> Result<u8> {
+    let (problem, new) = (workspace.problem(Some(&args.old))?, &args.new);
+    scaffold::rename::rename(workspace, &problem, new)?;
+    ui::print(format!("renamed {} to {new}", problem.name));
     Ok(0)
 }

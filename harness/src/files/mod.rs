@@ -96,7 +96,9 @@ pub fn scratch_dir() -> Result<tempfile::TempDir> {
 pub fn walk(dir: &Path) -> Result<Vec<PathBuf>> {
     let wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !(name.starts_with('.') || is_generated(&name))
+        let is_cargo_output =
+            name == "target" && entry.path().with_file_name("Cargo.toml").is_file();
+        entry.depth() == 0 || !(name.starts_with('.') || is_generated(&name) || is_cargo_output)
     };
     let mut found = Vec::new();
     for entry in WalkDir::new(dir).follow_links(true).into_iter().filter_entry(wanted) {
@@ -115,7 +117,7 @@ pub fn walk(dir: &Path) -> Result<Vec<PathBuf>> {
 }
 
 pub fn is_generated(name: &str) -> bool {
-    matches!(name, "__pycache__" | "__MACOSX")
+    matches!(name, "__pycache__" | "__MACOSX") || name.ends_with(":Zone.Identifier")
 }
 
 /// A hash of the content.

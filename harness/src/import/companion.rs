@@ -1,7 +1,8 @@
 //! What the Competitive Companion browser extension sends for one problem.
 
-use super::Package;
 use super::naming::Identity;
+use super::package::Package;
+use crate::address::Address;
 use crate::units::MIB;
 use crate::workspace::cases::{Case, Data};
 use anyhow::Result;
@@ -51,7 +52,7 @@ impl Payload {
     }
 
     pub fn into_package(self) -> Package {
-        let url = self.url.filter(|url| !url.is_empty());
+        let url = self.url.filter(|url| !url.is_empty()).map(|url| own_page(url, &self.name));
         let identity = Identity::of_page(url.as_deref().unwrap_or_default(), &self.name);
         let mut package = Package { identity, ..Package::default() };
         let in_kilobytes = package.identity.name.starts_with("hdu")
@@ -84,6 +85,22 @@ impl Payload {
             answer: Some(Data::Bytes(sample.output.into())),
         }));
         package
+    }
+}
+
+/// Codeforces can show a whole contest on one page. A problem's letter is then only in its title.
+fn own_page(url: String, title: &str) -> String {
+    let address = Address::parse(&url);
+    let index = title.split_once('.').map(|(index, _)| index);
+    let is_index =
+        |it: &&str| (1..=3).contains(&it.len()) && it.chars().all(|it| it.is_ascii_alphanumeric());
+    match (address.path.as_slice(), index.filter(is_index), url.rsplit_once("/problems")) {
+        ([.., "contest" | "gym", _, "problems"], Some(index), Some((contest, _)))
+            if address.judge_key() == "codeforces" =>
+        {
+            format!("{contest}/problem/{index}")
+        }
+        _ => url,
     }
 }
 

@@ -1,7 +1,7 @@
 //! Case files that come without settings, paired by their names.
 
-use super::Package;
 use super::folder::Folder;
+use super::package::{NoPackage, Package};
 use crate::text;
 use anyhow::{Result, bail, ensure};
 use std::collections::BTreeMap;
@@ -14,14 +14,35 @@ enum Side {
 
 pub fn read(folder: &Folder, package: &mut Package) -> Result<()> {
     add_cases(folder, package)?;
+    if package.cases.is_empty() {
+        add_bare_inputs(folder, package);
+    }
     ensure!(
         !package.cases.is_empty(),
-        "{} has no cases: looked for NAME.in with NAME.out, in/ with out/, problem.xml and problem.yaml",
-        folder.root.display()
+        NoPackage(format!(
+            "{} has no cases: looked for NAME.in with NAME.out, in/ with out/, problem.xml and problem.yaml",
+            folder.root.display()
+        ))
     );
     package.set_time_limit(None);
     package.set_memory_limit(None);
     Ok(())
+}
+
+/// `0000.txt` and so on, or all files of a folder that is called `in`.
+fn add_bare_inputs(folder: &Folder, package: &mut Package) {
+    for file in folder.files.iter().filter(|file| !file.contains('/')) {
+        let name = file.strip_suffix(".txt").unwrap_or(file);
+        if folder.root.ends_with("in") || name.bytes().all(|byte| byte.is_ascii_digit()) {
+            package.add_case(name, folder.root.join(file), None);
+        }
+    }
+}
+
+/// The cases in these folders alone.
+pub fn add_cases_of(dirs: &[&str], folder: &Folder, package: &mut Package) -> Result<()> {
+    let files = dirs.iter().flat_map(|dir| folder.below(dir)).map(String::from).collect();
+    add_cases(&Folder { root: folder.root.clone(), files }, package)
 }
 
 pub fn add_cases(folder: &Folder, package: &mut Package) -> Result<()> {

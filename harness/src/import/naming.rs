@@ -7,7 +7,8 @@ use std::path::Path;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Folder names that say nothing about the problem.
-pub const GENERIC_FOLDERS: &[&str] = &["test", "tests", "testcases", "testdata", "data", "cases"];
+pub const GENERIC_FOLDERS: &[&str] =
+    &["test", "tests", "testcases", "testdata", "data", "cases", "tools", "in"];
 
 #[derive(Default)]
 pub struct Identity {
@@ -51,7 +52,10 @@ impl Identity {
 
     /// `abc096/A` and `sum/test` are named with the help of their parent.
     pub fn of_folder(path: &Path) -> Self {
-        let [own, parent] = [path, files::parent(path)].map(files::name);
+        let is_generic = |name: &str| GENERIC_FOLDERS.contains(&slug(name).as_str());
+        let own = files::name(path);
+        let mut above = path.ancestors().skip(1).map(files::name);
+        let parent = above.find(|name| !is_generic(&own) || !is_generic(name)).unwrap_or_default();
         let name = match slug(&own) {
             words if GENERIC_FOLDERS.contains(&words.as_str()) => slug(&parent),
             words if words.len() == 1 => slug(&format!("{parent} {words}")),

@@ -1,9 +1,12 @@
 //! A Polygon package: problem.xml, tests/ and testlib programs.
 
 use super::folder::Folder;
+use super::jury;
 use super::naming::Identity;
-use super::{Package, jury};
+use super::package::Package;
+use super::solutions::{self, Declared};
 use crate::compare::{Mode, Rules, Tolerance};
+use crate::verdict::Verdict;
 use crate::workspace::Role;
 use crate::{files, text};
 use anyhow::{Context, Result, anyhow, ensure};
@@ -66,6 +69,14 @@ struct Testset {
 struct Assets {
     checker: Option<Asset>,
     interactor: Option<Asset>,
+    #[serde(default)]
+    solutions: Solutions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Solutions {
+    solution: Vec<Asset>,
 }
 
 #[derive(Default, Deserialize)]
@@ -73,6 +84,8 @@ struct Assets {
 struct Asset {
     #[serde(rename = "@name")]
     name: String,
+    #[serde(rename = "@tag")]
+    tag: String,
     source: Source,
 }
 
@@ -81,6 +94,9 @@ struct Asset {
 struct Source {
     #[serde(rename = "@path")]
     path: String,
+    /// The compiler, such as `cpp.g++17` or `python.3`.
+    #[serde(rename = "@type")]
+    kind: String,
 }
 
 pub fn read(folder: &Folder, package: &mut Package) -> Result<()> {
@@ -106,16 +122,18 @@ pub fn read(folder: &Folder, package: &mut Package) -> Result<()> {
     package.set_memory_limit(main.memory_limit);
     add_tests(folder, main, package);
     for other in judging.testset.iter().filter(|set| set.name != main.name) {
-        package.note(format!("the testset `{}` was left out", text::clip(&other.name, 80)));
+        add_further_tests(folder, other, package)?;
     }
     if main.groups.is_some() {
         package.note("groups and points were left out; every case must pass");
     }
     if judging.run_count.is_some_and(|count| count > 1) {
-        package.note("the judge runs the solution several times for a case; here it runs once");
+        package.leave_undecided(
+            "the judge runs the solution several times for a case; here it runs once",
+        );
     }
 
-    let Assets { checker, interactor } = &problem.assets;
+    let Assets { checker, interactor, solutions } = &problem.assets;
     match interactor {
         Some(interactor) => wire(folder, interactor, Role::Interactor, package),
         None => package.set_named_files(&judging.input_file, &judging.output_file),
@@ -129,7 +147,10 @@ pub fn read(folder: &Folder, package: &mut Package) -> Result<()> {
             }
             None => wire(folder, checker, Role::Checker, package),
         }
+        let reads_answer = interactor.is_none() || checker.name.starts_with("std::");
+        package.settings.checker.iter_mut().for_each(|checker| checker.needs_answer = reads_answer);
     }
+    solutions::add(folder, package, solutions.solution.iter().filter_map(declared));
     Ok(())
 }
 
@@ -148,6 +169,45 @@ fn add_tests(folder: &Folder, testset: &Testset, package: &mut Package) {
         let missing = text::list(missing);
         package.note(format!("these tests are missing, and a full package has them: {missing}"));
     }
+}
+
+/// The tests of another testset that the main one lacks.
+fn add_further_tests(folder: &Folder, testset: &Testset, package: &mut Package) -> Result<()> {
+    let known =
+        package.cases.iter().map(|case| case.input.digest()).collect::<Result<Vec<u128>>>()?;
+    let path =
+        |pattern: &Option<String>, number: usize| folder.file(&fill(pattern.as_ref()?, number));
+    for number in 1..=testset.test_count.min(MAX_TESTS) {
+        let Some(input) = path(&testset.input_path_pattern, number) else { continue };
+        if !known.contains(&files::digest(&input)?) {
+            let name = format!("{}/{number:02}", testset.name);
+            package.add_case(&name, input, path(&testset.answer_path_pattern, number));
+        }
+    }
+    Ok(())
+}
+
+/// `None` for a solution that is not to be run, or is in Python 2.
+fn declared(solution: &Asset) -> Option<Declared> {
+    use Verdict::{Accepted, MemoryLimit, TimeLimit, WrongAnswer};
+    let verdicts = match solution.tag.as_str() {
+        "main" | "accepted" => vec![Accepted],
+        "wrong-answer" | "presentation-error" => vec![WrongAnswer],
+        "time-limit-exceeded" => vec![TimeLimit],
+        "time-limit-exceeded-or-accepted" => vec![Accepted, TimeLimit],
+        "time-limit-exceeded-or-memory-limit-exceeded" => vec![TimeLimit, MemoryLimit],
+        "memory-limit-exceeded" => vec![MemoryLimit],
+        "rejected" => Verdict::CASE_FAILURES.into(),
+        _ => return None,
+    };
+    let is_python_2 = ["python.2", "python.pypy2"].contains(&solution.source.kind.as_str());
+    (!is_python_2).then(|| Declared { file: solution.source.path.clone(), verdicts })
+}
+
+/// `gnu++17` for `cpp.g++17` or `cpp.msys2-mingw64-9-g++17`.
+fn standard(kind: &str) -> Option<String> {
+    let year = kind.strip_prefix("cpp.")?.rsplit_once("++")?.1;
+    ["11", "14", "17", "20", "23"].contains(&year).then(|| format!("gnu++{year}"))
 }
 
 /// Fills in printf's `%d` or `%02d`.
@@ -191,4 +251,7 @@ fn wire(folder: &Folder, asset: &Asset, role: Role, package: &mut Package) {
     let nearby: Vec<_> = all.filter(|path| places.contains(&files::parent(path))).collect();
     package.consulted.extend(copies.into_iter().skip(1));
     jury::wire_testlib(package, role, source, nearby);
+    if let Some(program) = jury::slot(package, role) {
+        program.standard = standard(&asset.source.kind);
+    }
 }

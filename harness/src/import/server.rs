@@ -24,8 +24,24 @@ pub type Delivery = Result<Payload, String>;
 /// An HTTP status and its cause.
 struct Refusal(&'static str, String);
 
-/// Returns the port. Requests are answered from other threads, whether or not anyone receives.
-pub fn start(port: Option<u16>) -> Result<(u16, Receiver<Delivery>)> {
+/// `None` once nothing more is taken.
+type Gate = Mutex<Option<Sender<Delivery>>>;
+
+pub struct Inbox {
+    pub port: u16,
+    pub deliveries: Receiver<Delivery>,
+    gate: Arc<Gate>,
+}
+
+impl Inbox {
+    /// Later problems are refused, so that `deliveries` ends with the last that was accepted.
+    pub fn close(&self) {
+        self.gate.lock().unwrap_or_else(PoisonError::into_inner).take();
+    }
+}
+
+/// Requests are answered from other threads, whether or not anyone receives.
+pub fn start(port: Option<u16>) -> Result<Inbox> {
     let listeners = match port {
         // The port that the system picks for one address may be taken on the other.
         Some(0) => bind(0).or_else(|_| bind(0)).context("cannot listen")?,
@@ -41,13 +57,13 @@ pub fn start(port: Option<u16>) -> Result<(u16, Receiver<Delivery>)> {
     };
     let port = listeners[0].local_addr()?.port();
     let (sender, deliveries) = mpsc::channel();
-    let sender = Arc::new(Mutex::new(sender));
+    let gate = Arc::new(Mutex::new(Some(sender)));
     for listener in listeners {
-        let sender = Arc::clone(&sender);
+        let gate = Arc::clone(&gate);
         thread::spawn(move || {
             for stream in listener.incoming() {
-                let sender = Arc::clone(&sender);
-                let serve = |stream| thread::Builder::new().spawn(move || serve(stream, &sender));
+                let gate = Arc::clone(&gate);
+                let serve = |stream| thread::Builder::new().spawn(move || serve(stream, &gate));
                 if stream.and_then(serve).is_err() {
                     // Out of files or threads, until stalled requests time out.
                     thread::sleep(crate::cancel::PATIENCE);
@@ -55,7 +71,7 @@ pub fn start(port: Option<u16>) -> Result<(u16, Receiver<Delivery>)> {
             }
         });
     }
-    Ok((port, deliveries))
+    Ok(Inbox { port, deliveries, gate })
 }
 
 /// The browser may pick either address, so a port is no use if another program holds one of them.
@@ -69,10 +85,13 @@ fn bind(port: u16) -> io::Result<Vec<TcpListener>> {
     }
 }
 
-fn serve(stream: TcpStream, sender: &Mutex<Sender<Delivery>>) {
+fn serve(stream: TcpStream, gate: &Gate) {
     let mut client = Client { stream, deadline: Instant::now() + REQUEST_TIME };
     let Some(request) = client.request().transpose() else { return };
+    // The reply releases a contest's next problem, which must not overtake this one.
+    let sender = gate.lock().unwrap_or_else(PoisonError::into_inner);
     let (status, body) = match &request {
+        _ if sender.is_none() => ("503 Service Unavailable", "it has stopped listening\n".into()),
         Ok(_) => ("200 OK", String::new()),
         Err(Refusal(status, cause)) => (*status, format!("{cause}\n")),
     };
@@ -80,10 +99,10 @@ fn serve(stream: TcpStream, sender: &Mutex<Sender<Delivery>>) {
         "HTTP/1.1 {status}\r\nContent-Type: text/plain\r\nContent-Length: {}\r\nConnection: close\r\n\r\n{body}",
         body.len()
     );
-    // The reply releases a contest's next problem, which must not overtake this one.
-    let sender = sender.lock().unwrap_or_else(PoisonError::into_inner);
     _ = client.stream.write_all(reply.as_bytes());
-    _ = sender.send(request.map_err(|refusal| refusal.1));
+    if let Some(sender) = sender.as_ref() {
+        _ = sender.send(request.map_err(|refusal| refusal.1));
+    }
     drop(sender);
     _ = client.stream.shutdown(Shutdown::Write);
     client.deadline = Instant::now() + LINGER;

@@ -1,17 +1,18 @@
 //! Puts a package into the workspace: as a new problem, or as more cases for the one it already is.
 
 use super::naming::Basis;
-use super::{Package, jury};
+use super::package::Package;
 use crate::address::same_page;
 use crate::cancel::Cancel;
 use crate::compare::split::{lines, trim_end};
 use crate::compare::{Mode, Rules};
-use crate::scaffold::{self, names::Taken};
+use crate::scaffold::names::{self, Taken};
+use crate::scaffold::{self, Template};
+use crate::text;
 use crate::workspace::cases::{Case, Data, Suite};
 use crate::workspace::config::{self, Config};
 use crate::workspace::store::{CaseNames, Store};
 use crate::workspace::{Workspace, case_dir, crate_dir, folders};
-use crate::{os, text};
 use anyhow::{Result, bail};
 use std::collections::HashMap;
 use std::path::Path;
@@ -24,8 +25,14 @@ pub struct Stored {
     pub notes: Vec<String>,
 }
 
-pub fn store(workspace: &Workspace, mut package: Package, name: Option<&str>) -> Result<Stored> {
+pub fn store(
+    workspace: &Workspace,
+    mut package: Package,
+    name: Option<&str>,
+    template: Option<&str>,
+) -> Result<Stored> {
     let store = &mut Store::open(workspace)?;
+    let template = Template::choose(template, package.settings.url.as_deref())?;
     let existing = match name {
         Some(name) => folders("crates")?.contains(name).then(|| name.to_owned()),
         None => recognise(&package)?,
@@ -39,7 +46,12 @@ pub fn store(workspace: &Workspace, mut package: Package, name: Option<&str>) ->
         None => Taken::load()?.suggestion(&package.identity.name),
     };
     package.settings.import_id = Some(package.identity.id.clone());
-    scaffold::create_problem(store, &name, &package.settings, |store, dir| {
+    names::check(&name)?;
+    let mut blueprint = template.fill(&name, &package.settings, None)?;
+    for (path, data) in &package.solutions {
+        blueprint.files.insert(path.clone(), data.read()?.into_owned());
+    }
+    scaffold::create_problem(store, &name, &blueprint, |store: &mut Store, dir: &Path| {
         write(store, dir, &[], package.cases.iter(), &package.support)
     })?;
     let notes = [package.fallbacks, package.notes].concat();
@@ -88,7 +100,7 @@ fn shares_cases(problem: &str, package: &Package) -> Result<bool> {
     Ok(known.is_empty() || agreeing >= clashing.max(1))
 }
 
-fn add_to(store: &mut Store, name: String, package: Package) -> Result<Stored> {
+pub(super) fn add_to(store: &mut Store, name: String, package: Package) -> Result<Stored> {
     let suite = Suite::load_or_empty(&name)?;
     if let Some((theirs, ours)) = suite.config.url.as_ref().zip(package.settings.url.as_ref())
         && !same_page(theirs, ours)
@@ -106,6 +118,9 @@ fn add_to(store: &mut Store, name: String, package: Package) -> Result<Stored> {
         }
     }
     write(store, &case_dir(&name), &suite.cases, new.iter().copied(), &package.support)?;
+    for (path, data) in &package.solutions {
+        add_if_absent(store, &crate_dir(&name).join(path), data)?;
+    }
     let mut notes = package.notes.clone();
     if !disputed.is_empty() {
         let names = text::list(disputed);
@@ -119,7 +134,7 @@ fn add_to(store: &mut Store, name: String, package: Package) -> Result<Stored> {
     Ok(Stored { name, created: false, added_cases: new.len(), notes })
 }
 
-fn write<'a>(
+pub(super) fn write<'a>(
     store: &mut Store,
     dir: &Path,
     existing: &[Case],
@@ -134,16 +149,11 @@ fn write<'a>(
             if is_next_sample { names.numbered("sample") } else { names.nearest_free(&case.name) };
         store.add_case(dir, &mut names, &Case { name, ..case.clone() })?;
     }
-    for (name, data) in support {
-        let path = dir.join(name);
-        if !path.exists() {
-            store.add_file(&path, data.reader()?)?;
-            if jury::is_script(&path) {
-                os::make_executable(&path)?;
-            }
-        }
-    }
-    Ok(())
+    support.iter().try_for_each(|(name, data)| add_if_absent(store, &dir.join(name), data))
+}
+
+fn add_if_absent(store: &mut Store, path: &Path, data: &Data) -> Result<()> {
+    if path.exists() { Ok(()) } else { store.add_file(path, data.reader()?) }
 }
 
 /// The answers that each input has.

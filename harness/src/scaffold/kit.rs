@@ -1,5 +1,6 @@
 //! Adds a checker, an interactor or a stress test to a problem's crate.
 
+use super::manifest_text::{KIT_DEPENDENCY, listing};
 use crate::cancel::Cancel;
 use crate::plan::Settings;
 use crate::workspace::cases::Suite;
@@ -36,13 +37,6 @@ impl KitFile {
         }
     }
 }
-
-/// What a manifest needs in order to build the role's file.
-pub fn listing(problem: &str, role: Role) -> String {
-    format!("\n[[example]]\nname = \"{}\"\npath = \"{}\"\n", role.target(problem), role.source())
-}
-
-pub const KIT_DEPENDENCY: &str = "\n[dev-dependencies.kit]\npath = \"../kit\"\n";
 
 /// Creates the source file, unless it is there, and lists it in the crate's manifest.
 pub fn add(workspace: &Workspace, problem: &Problem, file: KitFile) -> Result<()> {

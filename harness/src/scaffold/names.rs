@@ -37,6 +37,16 @@ impl Taken {
         Ok(Self { folders, packages })
     }
 
+    /// For a problem that was created since.
+    pub fn add(&mut self, name: &str) {
+        self.folders.insert(normal(name));
+    }
+
+    /// For a dependency that is about to be locked.
+    pub fn add_package(&mut self, name: &str) {
+        self.packages.insert(normal(name));
+    }
+
     /// Why `name` cannot be a new problem's.
     pub fn objection(&self, name: &str) -> Option<&'static str> {
         let key = normal(name);

@@ -74,8 +74,7 @@ impl<'a> Arena<'a> {
             // A checker that needs an answer which nothing gives would leave a hunt blind.
             let is_blind =
                 judged.grade.verdict == Verdict::Unchecked && setup.jury.checker.is_some();
-            if is_blind
-                && !judged.record.as_ref().is_some_and(|it| it.output.as_deref() == Some(&[]))
+            if is_blind && judged.record.as_ref().is_none_or(|it| it.output.as_deref() != Some(&[]))
             {
                 let cure = "the checker needs an answer; write a brute force, or name a solution with --against";
                 return Err(with_input(anyhow!(cure), trial));

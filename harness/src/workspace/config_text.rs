@@ -5,7 +5,8 @@ use anyhow::Result;
 use toml::{Table, Value};
 
 const COMPARISON_KEYS: [&str; 3] = ["compare", "ignore-case", "tolerance"];
-const NAMING_KEYS: [&str; 3] = ["title", "url", "import-id"];
+/// These do not bear on judging, or are deleted once they are dealt with.
+const NAMING_KEYS: [&str; 4] = ["title", "url", "import-id", "undecided"];
 /// These are written as sections, after all other keys.
 const SECTION_KEYS: [&str; 2] = ["expect", "case"];
 
@@ -69,7 +70,7 @@ impl Config {
     /// With what it leaves open taken from `defaults`.
     pub fn over(&self, defaults: &Self) -> Result<Self> {
         let mut merged = defaults.given()?;
-        if self.compare.is_some() {
+        if self.compare.is_some() || self.checker.is_some() {
             merged.retain(|key, _| !COMPARISON_KEYS.contains(&key));
         }
         merged.extend(self.given()?);

@@ -87,7 +87,14 @@ impl Lockfile {
 
 /// Brings the workspace's Cargo.lock up to date, which also proves that cargo accepts it all.
 pub fn update(cancel: &Cancel) -> Result<()> {
-    let output = tool::run(tool::cargo().args(["update", "--workspace", "--quiet"]), cancel)?;
+    let run = |flags: &[&str]| {
+        tool::run(tool::cargo().args(["update", "--workspace", "--quiet"]).args(flags), cancel)
+    };
+    // What is on this machine nearly always suffices, and a contest should not wait for a network.
+    let output = match run(&["--offline"])? {
+        offline if offline.success => offline,
+        _ => run(&[])?,
+    };
     if !output.success {
         manifest::check_members().context("cargo cannot load the workspace")?;
         bail!("cargo says:\n{}", output.stderr.trim());

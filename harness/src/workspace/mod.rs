@@ -71,6 +71,13 @@ pub fn case_dir(name: &str) -> PathBuf {
     format!("cases/{name}").into()
 }
 
+/// Whether a crate can inherit the workspace's lints.
+pub fn root_has_lints() -> Result<bool> {
+    let path = Path::new("Cargo.toml");
+    let root: toml::Table = toml_text::parse_toml(path, &crate::files::read_text(path)?)?;
+    Ok(root.get("workspace").is_some_and(|workspace| workspace.get("lints").is_some()))
+}
+
 impl Workspace {
     /// Finds the workspace around the current folder and moves to its root.
     pub fn enter() -> Result<Self> {

@@ -4,6 +4,7 @@ use crate::text;
 use anyhow::{Result, anyhow};
 use serde::de::DeserializeOwned;
 use std::path::Path;
+use toml::de::{DeTable, DeValue};
 
 /// Errors read `file:line: cause`, with the line quoted.
 pub fn parse_toml<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
@@ -29,6 +30,19 @@ fn explain(message: &str) -> String {
 
 pub fn place(path: &Path, text: &str, offset: usize) -> String {
     format!("{}:{}", path.display(), line_number(text, offset))
+}
+
+/// The place of a key, or of the nearest one above it that exists. Numbers index lists.
+pub fn place_of_key(path: &Path, text: &str, keys: &[&str]) -> String {
+    let root = DeTable::parse(text).map(|table| DeValue::Table(table.into_inner()));
+    let (mut value, mut offset) = (root.as_ref().ok(), 0);
+    for key in keys {
+        let found =
+            value.and_then(|it| key.parse::<usize>().map_or(it.get(*key), |index| it.get(index)));
+        offset = found.map_or(offset, |it| it.span().start);
+        value = found.map(|it| it.get_ref());
+    }
+    place(path, text, offset)
 }
 
 fn line_number(text: &str, offset: usize) -> usize {

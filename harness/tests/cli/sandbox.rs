@@ -153,7 +153,10 @@ impl Sandbox {
 
     /// The report on one problem.
     pub fn judge(&self, name: &str) -> Report {
-        Report(self.run(&["test", name, "--format", "json", "--no-second-look"]).json()["problems"][0].take())
+        Report(
+            self.run(&["test", name, "--format", "json", "--no-second-look"]).json()["problems"][0]
+                .take(),
+        )
     }
 
     pub fn start(&self, args: &[&str]) -> Running {

@@ -5,7 +5,7 @@ use crate::bundle::{self, Compiler, Finished, Roots, Target};
 use crate::engine::Engine;
 use crate::plan::{Plan, Program, Source};
 use crate::workspace::manifest::Library;
-use crate::{files, text};
+use crate::{files, rust_text};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
@@ -76,18 +76,13 @@ fn roots(plan: &Plan, edition: String, work: &Path) -> Result<Roots> {
         let binary = manifest.binary(&manifest.name).context("it has no src/main.rs")?;
         // A library that a plain `main` never names is a leftover, such as the scaffold.
         let main = files::read_text(&binary)?;
-        let is_named = |library: &Library| {
-            ["::", " as", ";"].iter().any(|end| main.contains(&format!("{}{end}", library.name)))
-        };
         let (solution, helper) = match manifest.library() {
-            Some(library) if is_named(&library) && text::has_word(&main, &library.name) => {
-                (Some(library), None)
-            }
+            Some(library) if rust_text::uses_crate(&main, &library.name) => (Some(library), None),
             library => (None, library),
         };
         return Ok(Roots { dir, edition, binary, solution, helper });
     };
-    if build::defines_main(&files::read_text(file)?) {
+    if rust_text::defines_main(&files::read_text(file)?) {
         return Ok(Roots {
             dir,
             edition,

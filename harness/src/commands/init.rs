@@ -1,0 +1,49 @@
+//! `init`.
+
+use crate::cancel::Cancel;
+use crate::cli::Init;
+use crate::scaffold::{init, libraries};
+use crate::text::{count, escape, list, shell_word};
+use crate::workspace::store::Store;
+use crate::workspace::{Workspace, lockfile};
+use crate::{files, ui};
+use anyhow::{Context, Result};
+
+pub fn init(args: &Init) -> Result<u8> {
+    let typed = args.dir.as_ref().map(|dir| dir.to_string_lossy());
+    let dir = std::path::absolute(args.dir.as_deref().unwrap_or(".".as_ref()))?;
+    if args.update {
+        std::env::set_current_dir(&dir)
+            .with_context(|| format!("cannot enter {}", dir.display()))?;
+        return update(&Workspace::enter()?);
+    }
+    let kept = init::create(&dir)?;
+    let enter = typed.map(|dir| format!("`cd {}`, then ", shell_word(&dir))).unwrap_or_default();
+    ui::print(format!(
+        "created a workspace in {}\nnext: {enter}`gavel listen` or `gavel new NAME`; new problems start from templates/",
+        escape(args.dir.as_ref().unwrap_or(&dir).display().to_string())
+    ));
+    if !kept.is_empty() {
+        ui::note(format!("these were there already, and stay as they are: {}", list(kept)));
+    }
+    Ok(0)
+}
+
+fn update(workspace: &Workspace) -> Result<u8> {
+    let _store = Store::open(workspace)?;
+    for library in libraries::NAMES {
+        let update = libraries::update(workspace, library)?;
+        ui::print(match update.written.len() {
+            0 if update.is_undone => format!(
+                "crates/{library} was not updated, since the new files do not compile with those that you changed; move these away and update again"
+            ),
+            0 if update.left_alone.is_empty() => format!("crates/{library} is up to date"),
+            0 => format!("crates/{library} is up to date, but for your changes"),
+            written => format!("updated {} in crates/{library}", count(written, "file")),
+        });
+        for path in &update.left_alone {
+            ui::note(format!("you changed {}, so it is left alone", files::shown(path)));
+        }
+    }
+    lockfile::update(&Cancel::default()).map(|()| 0)
+}
