@@ -8,6 +8,7 @@ use std::{process, thread};
 const BUFFER_BYTES: usize = 64 << 10;
 
 type Input = BufReader<Box<dyn Read>>;
+type Open<'a, T> = &'a (dyn Fn() -> Box<T> + Sync);
 
 /// Buffered output that is flushed when dropped.
 pub struct Output(BufWriter<Box<dyn Write>>);
@@ -31,7 +32,7 @@ impl Drop for Output {
 
 /// Runs `solve` on the standard streams, with a large stack.
 pub fn main<E: Display>(solve: fn(Input, Output) -> Result<(), E>) {
-    main_with_files(solve, None, None);
+    start(&reporting(solve), &stdin, &stdout);
 }
 
 /// Like [`main`], for problems that name an input or output file.
@@ -40,28 +41,32 @@ pub fn main_with_files<E: Display>(
     input: Option<&str>,
     output: Option<&str>,
 ) {
-    let solve = |reader, writer| solve(reader, writer).unwrap_or_else(|error| fail(&error));
-    start(&solve, input, output);
+    let opened = |name: &str, file: io::Result<File>| {
+        Box::new(file.unwrap_or_else(|error| fail(&format!("{name}: {error}"))))
+    };
+    let input = || input.map_or_else(stdin, |name| opened(name, File::open(name)));
+    let output = || output.map_or_else(stdout, |name| opened(name, File::create(name)));
+    start(&reporting(solve), &input, &output);
+}
+
+/// Unlocked, so that readers such as proconio can take it.
+fn stdin() -> Box<dyn Read> {
+    Box::new(io::stdin())
+}
+
+fn stdout() -> Box<dyn Write> {
+    Box::new(io::stdout())
+}
+
+fn reporting<E: Display>(solve: fn(Input, Output) -> Result<(), E>) -> impl Fn(Input, Output) {
+    move |reader, writer| solve(reader, writer).unwrap_or_else(|error| fail(&error))
 }
 
 /// Not generic, so that no edit compiles it again.
-fn start(solve: &(dyn Fn(Input, Output) + Sync), input: Option<&str>, output: Option<&str>) {
+fn start(solve: &(dyn Fn(Input, Output) + Sync), input: Open<dyn Read>, output: Open<dyn Write>) {
     let run = || {
-        let opened = |name: &str, file: io::Result<File>| {
-            Box::new(file.unwrap_or_else(|error| fail(&format!("{name}: {error}"))))
-        };
-        // Stdin stays unlocked, so that readers such as proconio can take it.
-        let input: Box<dyn Read> = match input {
-            Some(name) => opened(name, File::open(name)),
-            None => Box::new(io::stdin()),
-        };
-        let output: Box<dyn Write> = match output {
-            Some(name) => opened(name, File::create(name)),
-            None => Box::new(io::stdout()),
-        };
-        let reader = BufReader::with_capacity(BUFFER_BYTES, input);
-        let writer = Output(BufWriter::with_capacity(BUFFER_BYTES, output));
-        solve(reader, writer);
+        let reader = BufReader::with_capacity(BUFFER_BYTES, input());
+        solve(reader, Output(BufWriter::with_capacity(BUFFER_BYTES, output())));
     };
     let Some(stack) = stack::thread_bytes() else { return run() };
     let solver = thread::Builder::new().name("solve".into()).stack_size(stack as usize);

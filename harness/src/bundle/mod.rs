@@ -35,6 +35,7 @@ use std::collections::BTreeSet;
 
 /// The last line of every bundle that has more than the solution's own file.
 pub const SIGNATURE: &str = "// Bundled by Gavel.\n";
+const LIBRARY_ATTRIBUTE: &str = "#[allow(unused)]";
 /// The parser recurses once for each operator of a long expression.
 const STACK_BYTES: usize = 512 << 20;
 
@@ -88,7 +89,7 @@ fn assemble(resolver: &Resolver, kept: &BTreeSet<usize>) -> Result<Bundle> {
         let (text, name) = (header + &body, rewriter.module_name(unit));
         libraries.extend(name.filter(|_| program.solution != Some(unit)).map(String::from));
         parts.push(match name {
-            Some(name) => format!("#[allow(unused)]\npub mod {name} {{\n{}\n}}", text.trim()),
+            Some(name) => format!("{LIBRARY_ATTRIBUTE}\npub mod {name} {{\n{}\n}}", text.trim()),
             None => text,
         });
     }

@@ -2,7 +2,7 @@
 
 use super::compile::{Compiled, Compiler, Depth};
 use super::prune::{Unused, prune};
-use super::{Bundle, comments};
+use super::{Bundle, LIBRARY_ATTRIBUTE, comments};
 use anyhow::Result;
 use std::path::PathBuf;
 use std::thread;
@@ -11,6 +11,8 @@ use std::thread;
 const JUDGES_EDITIONS: [&str; 2] = ["2024", "2021"];
 /// How often an item may be put back because the compiler missed it.
 const REPAIRS: usize = 3;
+/// The error for `pub use` of a private module.
+const PRIVATE_EXPORT: &str = "E0365";
 
 #[derive(Clone, Copy)]
 pub struct Target {
@@ -49,7 +51,7 @@ pub fn refine(
         return refiner.finish(whole).map(|(finished, _)| finished);
     }
     let undocumented = comments::without_docs(&whole)?;
-    if let Some(finished) = refiner.smallest(prune(&undocumented, &Unused::default())?)? {
+    if let Some(finished) = refiner.smallest(&undocumented)? {
         return Ok(finished);
     }
     let (finished, _) = refiner.finish(undocumented)?;
@@ -58,17 +60,9 @@ pub fn refine(
 
 impl Refiner<'_> {
     /// Names alone keep every `new` and `len` alive. The compiler knows which of them are called.
-    fn smallest(&self, by_name: Bundle) -> Result<Option<Finished>> {
-        let mut checks = self
-            .editions
-            .iter()
-            .map(|edition| self.compiler.compile(&by_name, edition, Depth::Check));
-        let Some(check) =
-            checks.find(|check| !matches!(check, Ok(Compiled { succeeded: false, .. })))
-        else {
-            return Ok(None);
-        };
-        let mut unused = Unused::found_in(&check?.diagnostics);
+    fn smallest(&self, whole: &Bundle) -> Result<Option<Finished>> {
+        let Some((by_name, check)) = self.by_name(whole)? else { return Ok(None) };
+        let mut unused = Unused::found_in(&check.diagnostics);
         for _ in 0..REPAIRS {
             let (finished, compiled) = self.finish(prune(&by_name, &unused)?)?;
             if finished.outcome.is_ok() {
@@ -78,6 +72,44 @@ impl Refiner<'_> {
             }
         }
         Ok(Some(self.finish(by_name)?.0).filter(|finished| finished.outcome.is_ok()))
+    }
+
+    /// The bundle without what nothing names, and the compiler's findings on it.
+    fn by_name(&self, whole: &Bundle) -> Result<Option<(Bundle, Compiled)>> {
+        let mut unused = Unused::all_readers();
+        loop {
+            let pruned = prune(whole, &unused)?;
+            let check = self.find_unused(&pruned, self.editions[0])?;
+            if check.succeeded {
+                return Ok(Some((pruned, check)));
+            } else if unused.restore_readers(&check.diagnostics) {
+                continue;
+            }
+            for edition in &self.editions[1..] {
+                let pruned = prune(whole, &Unused::default())?;
+                let check = self.find_unused(&pruned, edition)?;
+                if check.succeeded {
+                    return Ok(Some((pruned, check)));
+                }
+            }
+            return Ok(None);
+        }
+    }
+
+    /// To the compiler, all that is public from the root down is in use. So the libraries are
+    /// made private for this, unless one is exported again. No byte changes its place.
+    fn find_unused(&self, bundle: &Bundle, edition: &str) -> Result<Compiled> {
+        let mut private = bundle.clone();
+        for name in &bundle.libraries {
+            let [before, after] =
+                ["pub", "   "].map(|it| format!("{LIBRARY_ATTRIBUTE}\n{it} mod {name} {{"));
+            private.source = private.source.replace(&before, &after);
+        }
+        let check = self.compiler.compile(&private, edition, Depth::Check)?;
+        match check.diagnostics.iter().any(|it| it.lint() == PRIVATE_EXPORT) {
+            true => self.compiler.compile(bundle, edition, Depth::Check),
+            false => Ok(check),
+        }
     }
 
     /// Also returns what the solution's own edition made of it.

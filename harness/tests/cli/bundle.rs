@@ -30,7 +30,7 @@ fn shipped_problems_are_small_and_start_with_their_solution() {
         sandbox.copy(&format!("cases/{name}"));
         let source = sandbox.run(&["bundle", name]).exits(0).omits("warning").omits("brute").out;
         assert!(source.starts_with(&sandbox.read(&format!("crates/{name}/src/lib.rs"))));
-        assert!(source.len() < 16_000, "{name} takes {} bytes", source.len());
+        assert!(source.len() < 12 << 10, "{name} takes {} bytes", source.len());
     }
 }
 
@@ -191,4 +191,96 @@ fn a_module_that_only_a_macro_reaches_brings_the_whole_library() {
         #[macro_export] macro_rules! call { ($module:ident) => { $crate::$module::run() } }";
     sandbox.library("algo", "", &[("lib.rs", root)]);
     sandbox.run(&["bundle", "app"]).exits(0).says("so it has them all");
+}
+
+#[test]
+fn unused_items_go_and_behaviour_stays() {
+    let expression = "{ let shape: Box<dyn algo::Shape> = Box::new(algo::Mint(2) + algo::Mint(3) * algo::Mint(1)); let n = shape.area(); drop(shape); (n, algo::drops(), algo::leaf_one()) }";
+    let sandbox = app(expression, "(5, 3, 1)", &["algo"]);
+    let unused: String = (0..900)
+        .map(|it| format!("/// Documented.\npub fn spare{it}() -> u32 {{ {it} }}\n"))
+        .collect();
+    let root = "// Copyright (c) the authors. MIT License.
+        mod add; mod mul; mod many; pub use many::*;
+        macro_rules! forward { ($name:ident) => { pub use $name::*; } } forward!(leaf);
+        /// Documented.
+        pub struct Mint(pub u32); pub struct SpareType;
+        impl Mint { pub fn spare_method(&self) {} }
+        pub trait Shape { fn area(&self) -> u32; } impl Shape for Mint { fn area(&self) -> u32 { self.0 } }
+        static DROPS: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
+        impl Drop for Mint { fn drop(&mut self) { if self.0 != 3 { DROPS.fetch_add(1, std::sync::atomic::Ordering::Relaxed); } } }";
+    let files = [
+        ("lib.rs", root),
+        (
+            "many.rs",
+            &(unused
+                + "pub fn drops() -> u32 { crate::DROPS.load(std::sync::atomic::Ordering::Relaxed) }"),
+        ),
+        (
+            "add.rs",
+            "macro_rules! op { ($t:ty) => { impl std::ops::Add for $t { type Output = $t; fn add(self, o: $t) -> $t { crate::Mint(self.0 + o.0) } } } } op!(crate::Mint);",
+        ),
+        (
+            "mul.rs",
+            "const _: () = { use crate::Mint; impl std::ops::Mul for Mint { type Output = Mint; fn mul(self, o: Mint) -> Mint { Mint(self.0 * o.0) } } };",
+        ),
+    ];
+    sandbox.library("algo", "leaf = { path = '../leaf' }", &files);
+    sandbox.library("leaf", "", &[("lib.rs", "pub fn leaf_one() -> u32 { 1 }")]);
+    let source = sandbox.run(&["bundle", "app"]).exits(0).says("MIT License").out;
+    assert!(!["spare", "Spare", "Documented"].iter().any(|word| source.contains(word)), "{source}");
+    assert_eq!(sandbox.run(&["bundle", "app", "--no-check"]).exits(0).out, source);
+}
+
+#[test]
+fn a_plain_main_is_its_own_bundle_and_the_judge_is_minded() {
+    let sandbox = app("0", "1", &[]);
+    let main = "// mine\nfn main() {\n    println!(\"1\");\n}\n";
+    sandbox.write("crates/app/src/main.rs", main);
+    assert_eq!(bundle(&sandbox).out, main);
+    sandbox.depend("app", "strsim = '0.11'");
+    sandbox.settings("app", "url = 'https://codeforces.com/contest/1/problem/A'");
+    sandbox.write(
+        "crates/app/src/main.rs",
+        "fn main() {\n println!(\"{}\", dbg!(strsim::levenshtein(\"a\", \"\")));\n}",
+    );
+    sandbox
+        .run(&["bundle", "app"])
+        .exits(0)
+        .says("will not compile on Codeforces")
+        .says("main.rs:2: `dbg!`");
+}
+
+#[test]
+fn a_library_in_a_broken_workspace_of_its_own_bundles() {
+    let sandbox = app("far::ONE", "1", &[]);
+    let manifest = "[package]\nname = 'far'\nversion = '0.1.0'\nedition = '2021'";
+    let files = [
+        ("Cargo.toml", "[workspace]\nmembers = ['far', 'absent']"),
+        ("far/Cargo.toml", manifest),
+        ("far/src/lib.rs", "pub const ONE: u8 = 1;"),
+    ];
+    sandbox.write_all("../theirs", &files);
+    sandbox.depend("app", "far = { path = '../../../theirs/far' }");
+    bundle(&sandbox);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_bundle_has_its_memory_and_its_stack_under_a_judges_caps() {
+    let body = "fn depth(n: u64) -> u64 { if n == 0 { 0 } else { std::hint::black_box(depth(n - 1)) + 1 } }
+        let held = std::hint::black_box(vec![1u8; 600 << 20]);
+        write!(writer, \"{}\", depth(1_000_000) + held[7] as u64)?;";
+    let sandbox = Sandbox::with(body, "", "1000001");
+    sandbox.run(&["bundle", "p", "--no-check", "-o", "b.rs"]).exits(0);
+    let script = "rustc -O --edition 2018 b.rs && ulimit -s 8192 && ulimit -v 1048576 && ./b";
+    sandbox.shell(script).exits(0).says("1000001");
+}
+
+#[test]
+fn only_the_types_that_are_read_keep_their_readers() {
+    let body = "let mut input = contest::Scanner::new(reader);
+        let (word, n): (String, u8) = input.read()?; write!(writer, \"{word}{n}\")?;";
+    let source = Sandbox::with(body, "a 1", "a1").run(&["bundle", "p"]).exits(0).out;
+    assert!(source.contains("for String") && !source.contains("f64") && !source.contains("fn vec"));
 }

@@ -36,12 +36,23 @@ pub fn kept(inventory: &Inventory, unused: &Unused) -> Vec<bool> {
             }
             _ => false,
         };
-        is_reported && !unused.spared.contains(&piece.name) && !unseen.contains(piece.name.as_str())
+        let is_needed = unused.spared.contains(&piece.name) || unseen.contains(piece.name.as_str());
+        (is_reported && !is_needed)
+            || (inventory.conditional_places.is_empty()
+                && inventory.is_reader_among(piece, &unused.readers))
     };
     Walk::new(pieces, pieces.iter().map(is_barred).collect()).run(&inventory.root_words, true).kept
 }
 
 impl Inventory {
+    fn is_reader_among(&self, piece: &Piece, readers: &[&str]) -> bool {
+        let modules = std::iter::successors(piece.parent, |&module| self.pieces[module].parent);
+        let is_an_impl = matches!(piece.kind, Kind::TraitImpl { .. } | Kind::MacroCall(_));
+        is_an_impl
+            && readers.iter().any(|&reader| piece.words.contains(reader))
+            && modules.map(|module| self.pieces[module].name.as_str()).eq(["readable", "contest"])
+    }
+
     /// Whether code that this machine does not build stands in the piece's module.
     fn is_near_condition(&self, piece: &Piece) -> bool {
         let module = piece.parent.map(|parent| &self.pieces[parent].place);

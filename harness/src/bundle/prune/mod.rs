@@ -22,14 +22,44 @@ pub struct Unused {
     starts: BTreeSet<usize>,
     /// Names that code which stays still needs.
     spared: HashSet<String>,
+    /// The types that `Scanner` is taken not to read, until the compiler misses one. No `impl`
+    /// of another trait is dropped on trial, since a call could then fall to a different one.
+    readers: Vec<&'static str>,
 }
+
+/// The `impl`s of `contest::Readable` beside those for integers, each by a word that it alone has.
+const READERS: [&str; 5] = ["floats", "tuples", "char", "Vec", "String"];
 
 impl Unused {
     pub fn found_in(diagnostics: &[Diagnostic]) -> Self {
         let findings =
             diagnostics.iter().filter(|it| ["dead_code", "unused_imports"].contains(&it.lint()));
         let spans = findings.flat_map(|it| &it.spans).filter(|span| span.is_primary);
-        Self { starts: spans.map(|span| span.byte_start).collect(), spared: HashSet::new() }
+        Self { starts: spans.map(|span| span.byte_start).collect(), ..Self::default() }
+    }
+
+    pub fn all_readers() -> Self {
+        Self { readers: READERS.into(), ..Self::default() }
+    }
+
+    /// False if the errors are not about a reader that was left out.
+    pub fn restore_readers(&mut self, diagnostics: &[Diagnostic]) -> bool {
+        let errors =
+            diagnostics.iter().filter(|it| it.is_error() && it.message.contains("Readable"));
+        let (messages, before): (Vec<&str>, _) =
+            (errors.map(|it| &*it.message).collect(), self.readers.len());
+        let is_missed = |reader: &str| {
+            let signs: &[&str] = match reader {
+                "floats" => &["`f32", "`f64", "{float}"],
+                "tuples" => &["`("],
+                "String" => &["String"],
+                "Vec" => &["Vec<", "String"],
+                _ => &["`char"],
+            };
+            messages.iter().any(|message| signs.iter().any(|sign| message.contains(sign)))
+        };
+        self.readers.retain(|reader| !is_missed(reader));
+        self.readers.len() < before
     }
 
     /// Code that is dead too, but cannot be taken out, may call a dead function. False if the
