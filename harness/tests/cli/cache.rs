@@ -1,21 +1,23 @@
 //! A pass is remembered by content, and only a pass.
 
 use crate::sandbox::{ECHO, Sandbox};
-use std::fs::{self, File};
+use std::fs;
 
 fn is_cached(sandbox: &Sandbox) -> bool {
     sandbox.judge("echo").case("a")["cached"] == true
 }
 
 /// Changes a file as cargo and make would not notice.
+#[cfg(unix)]
 fn swap_quietly(sandbox: &Sandbox, path: &str, from: &str, to: &str) {
     assert_eq!(from.len(), to.len());
     let date = fs::metadata(sandbox.path(path)).unwrap().modified().unwrap();
     sandbox.edit(path, from, to);
-    File::open(sandbox.path(path)).unwrap().set_modified(date).unwrap();
+    fs::File::open(sandbox.path(path)).unwrap().set_modified(date).unwrap();
 }
 
 #[test]
+#[cfg(unix)]
 fn any_changed_ingredient_runs_the_case_again() {
     let sandbox = Sandbox::new();
     sandbox.problem(
@@ -68,6 +70,6 @@ fn failures_and_damage_give_no_false_pass() {
     // Nothing can be stored, as on a full disk.
     fs::remove_dir_all(sandbox.path("target/gavel/passes")).unwrap();
     sandbox.write("target/gavel/passes", "");
-    sandbox.write("target/gavel/build/release/sources.json", "{");
+    sandbox.write("target/gavel/programs/echo/release-main-bin/receipt.json", "{");
     sandbox.run(&["test-all"]).exits(1).says("(1 AC, 1 WA)").omits("cached");
 }

@@ -10,6 +10,7 @@ fn echo() -> Sandbox {
 }
 
 #[test]
+#[cfg(unix)]
 fn only_a_protocols_own_verdicts_count() {
     let sandbox = echo();
     for (protocol, script, verdict, said) in [
@@ -69,4 +70,27 @@ fn a_rust_checkers_own_faults_are_errors() {
     sandbox.judge("echo").has("same", "ERROR", "oops");
     sandbox.edit("crates/echo/kit/checker.rs", "panic!", "panik!");
     sandbox.run(&["test-all"]).exits(2).says("checker.rs does not compile");
+}
+
+#[test]
+fn a_checker_that_overflows_accepts_nothing() {
+    let sandbox = Sandbox::with(ECHO, "255", "");
+    sandbox.run(&["add-checker", "p"]).exits(0);
+    let check = "|_, output, _| { match output.read::<u8>()? + 1 { x => kit::require!(x == 0, \"got {x}\"), } Ok(()) }";
+    sandbox.write("crates/p/kit/checker.rs", format!("fn main() {{ kit::checker({check}) }}"));
+    sandbox.judge("p").has("a", "ERROR", "overflow");
+}
+
+#[test]
+fn a_cpp_checker_is_rebuilt_for_any_header() {
+    let sandbox = Sandbox::with(ECHO, "1", "1");
+    sandbox.settings("p", "checker = { sources = ['check.cpp'] }");
+    sandbox.write(
+        "cases/p/check.cpp",
+        "#include \"../../eps.h\"\nint main() { uint64_t code = CODE; return code; }",
+    );
+    sandbox.write("eps.h", "#define CODE 0");
+    sandbox.judge("p").has("a", "AC", "");
+    sandbox.write("eps.h", "#define CODE 1");
+    sandbox.judge("p").has("a", "WA", "");
 }

@@ -112,7 +112,8 @@ fn a_stray_folder_is_named() {
     sandbox.problem("echo", ECHO);
     sandbox.case("echo", "a", "1", "1");
     sandbox.write("crates/notes/todo.txt", "");
-    for command in [&["test", "echo"][..], &["test-all"], &["new", "other"]] {
+    sandbox.run(&["test", "echo"]).exits(0);
+    for command in [&["test-all"][..], &["new", "other"]] {
         sandbox.run(command).exits(2).says("crates/notes has no Cargo.toml");
     }
     assert_eq!(sandbox.list("cases"), ["echo"]);
@@ -132,4 +133,32 @@ fn checked_builds_catch_overflow() {
         .exits(1)
         .says("with overflow")
         .says("--case a --checked");
+}
+
+#[test]
+fn globs_and_paths_select_problems() {
+    let sandbox = Sandbox::new();
+    for name in ["abc096-a", "abc096-b", "other"] {
+        sandbox.run(&["new", name]).exits(0);
+        sandbox.case(name, "a", "1 5", "5");
+    }
+    sandbox.run(&["test", "abc096*"]).exits(0).says("2 problems");
+    let absolute = sandbox.path("crates/other/src/lib.rs");
+    sandbox
+        .run(&["test", absolute.to_str().unwrap(), "cases/other/a.in"])
+        .exits(0)
+        .says("1 problem ");
+    sandbox.run(&["test", "abc096"]).exits(2).says("abc096*");
+    sandbox.run(&["test", "xyz"]).exits(2).omits("did you mean");
+}
+
+#[test]
+fn a_problem_that_was_never_edited_takes_one_line() {
+    let sandbox = Sandbox::with(ECHO, "1", "1");
+    sandbox.run(&["new", "later"]).exits(0);
+    sandbox.case("later", "a", "words", "7");
+    assert_eq!(sandbox.run(&["test-all"]).exits(1).says("not started").out.lines().count(), 3);
+    sandbox.run(&["test-all", "--skip-unstarted"]).exits(0).says("1 unstarted");
+    sandbox.solve("later", ECHO);
+    sandbox.run(&["test-all", "--skip-unstarted"]).exits(1);
 }

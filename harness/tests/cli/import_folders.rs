@@ -19,7 +19,7 @@ fn zip(sandbox: &Sandbox, path: &str, files: &[(&str, &str)], links: &[(&str, &s
 }
 
 #[track_caller]
-fn assert_settings(sandbox: &Sandbox, name: &str, expected: &str) {
+pub fn assert_settings(sandbox: &Sandbox, name: &str, expected: &str) {
     let mut settings: toml::Table =
         sandbox.read(&format!("cases/{name}/problem.toml")).parse().unwrap();
     settings.remove("import-id");
@@ -52,11 +52,13 @@ fn loose_files_pair_up_in_every_layout() {
     again.says("no input: 3.out").says("without an answer: 2");
     sandbox.write_all("elsewhere/flat", &[("1.in", "other"), ("1.out", "other")]);
     sandbox.run(&["import", "elsewhere/flat"]).exits(0).says("created flat-2");
+    sandbox.write_all("ahc001/tools/in", &[("0000.txt", "1"), ("0001.txt", "2")]);
+    sandbox.run(&["import", "ahc001/tools/in"]).exits(0).says("created ahc001: 2 cases");
     sandbox.run(&["import", "from"]).exits(2).says("several problems");
     sandbox.run(&["import", "crates/kit"]).exits(2).says("has no cases");
 }
 
-fn polygon(assets: &str) -> String {
+pub fn polygon(assets: &str) -> String {
     format!(
         r#"<?xml version="1.0" encoding="utf-8"?>
         <problem short-name="add-up"><names><name language="russian" value="Сумма"/><name language="english" value="A &amp; B"/></names>
@@ -135,6 +137,7 @@ fn library_checker_folders_find_the_shared_header() {
 }
 
 #[test]
+#[cfg(unix)]
 fn kattis_packages_bring_their_rules() {
     let sandbox = Sandbox::new();
     sandbox.write_all(
@@ -144,7 +147,7 @@ fn kattis_packages_bring_their_rules() {
     sandbox.write_all("pack/data", &[("secret/g/2.in", "1 4"), ("secret/g/2.ans", "4")]);
     sandbox.write("pack/.timelimit", "4\r\n");
     let current = "problem_format_version: 2025-09\nname: {sv: Summa, en: Sum}\nlimits: {time_limit: 0.5, memory: 512, output: 4}";
-    let legacy_limits = "time-limit = '4s'\nmemory-limit = '2GiB'";
+    let legacy_limits = "time-limit = '4s'\nmemory-limit = '2GiB'\noutput-limit = '8MiB'";
     for (name, yaml, group, settings) in [
         ("plain", "name: Sum", "", format!("title = 'Sum'\n{legacy_limits}\ncompare = 'tokens'\nignore-case = true")),
         (
@@ -182,7 +185,9 @@ fn kattis_packages_bring_their_rules() {
     sandbox.run(&["import", "pack", "--name", "talk"]).exits(0).says("scores were left out");
     sandbox.judge("talk").has("sample/1", "AC", "");
 
-    let aliases = format!("a: &a [x]\nb: [{}]", "*a,".repeat(20));
+    let doublings: String =
+        (1..9).map(|it| format!("k{it}: &a{it} [*a{0}, *a{0}]\n", it - 1)).collect();
+    let aliases = format!("k0: &a0 [{}]\n{doublings}", "1,".repeat(30_000));
     for (yaml, cause) in
         [("name: [", "problem.yaml:"), (&"- ".repeat(9999), "limit"), (&aliases, "limit")]
     {
@@ -218,4 +223,20 @@ fn a_zip_stays_in_its_folder_and_its_size() {
         (sandbox.list("cases").len(), sandbox.temp_dir().read_dir().unwrap().count()),
         (1, 0)
     );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn names_are_mended_so_that_every_system_can_hold_them() {
+    let sandbox = Sandbox::new();
+    let names = ["aux.in", "a:b?.in", "Big.in", "big.in"];
+    names.iter().for_each(|name| sandbox.write(&format!("odd/{name}"), name));
+    sandbox.run(&["import", "odd"]).exits(0);
+    assert_eq!(
+        sandbox.list("cases/odd"),
+        ["Big.in", "_aux.in", "a_b_.in", "big-1.in", "problem.toml"]
+    );
+    for name in ["nul", "BIG", "a\\b"] {
+        sandbox.feed(&["add-case", "odd", "--name", name], "1").exits(2);
+    }
 }

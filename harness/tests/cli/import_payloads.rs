@@ -124,3 +124,14 @@ fn importing_again_only_adds_what_is_new() {
     import(&sandbox, &payload("Sum", "https://judge.example/2")).exits(0).says("created sum-2");
     sandbox.run(&["import", "payload.json", "--name", "sum"]).exits(2).says("another problem");
 }
+
+#[test]
+fn a_contests_one_page_and_a_mirror_name_the_problem_itself() {
+    let sandbox = Sandbox::new();
+    for (title, name) in [("A. Theatre Square", "cf1a"), ("B. Spreadsheets", "cf1b")] {
+        let sent = payload(title, "https://codeforces.com/contest/1/problems");
+        import(&sandbox, &sent).exits(0).says(&format!("created {name}"));
+    }
+    let mirrored = payload("Theatre Square", "https://vjudge.net.cn/problem/CodeForces-1A");
+    import(&sandbox, &mirrored).exits(0).says("cf1a exists already");
+}

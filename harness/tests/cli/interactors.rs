@@ -50,6 +50,7 @@ fn a_rejected_solution_is_stopped_before_its_input_ends() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_solution_may_read_until_the_interactor_hangs_up() {
     let sandbox = Sandbox::new();
     sandbox.problem("count", "writeln!(writer, \"{}\", reader.lines().count())?;");
@@ -60,6 +61,7 @@ fn a_solution_may_read_until_the_interactor_hangs_up() {
 }
 
 #[test]
+#[cfg(unix)]
 fn external_interactors_follow_their_protocol() {
     let sandbox = guesser(100..=100);
     let play = "echo 1; read guess; echo 0";

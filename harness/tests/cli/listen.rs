@@ -55,3 +55,21 @@ fn a_contest_arrives_whatever_else_does() {
     listening.finish().exits(0).says("it came from a web page");
     assert_eq!(sandbox.list("cases"), ["cf7a", "cf7b"]);
 }
+
+#[test]
+fn all_that_was_accepted_is_made() {
+    let sandbox = Sandbox::new();
+    let listening = sandbox.start(&["listen", "--port", "0", "--once"]);
+    let port = listening.wait_for("listening on port ").split(';').next().unwrap().parse().unwrap();
+    for (contest, letter) in [(2, "A"), (3, "A"), (2, "B"), (3, "B")] {
+        let mut problem =
+            payload(letter, &format!("https://codeforces.com/contest/{contest}/problem/{letter}"));
+        problem["batch"] = json!({"id": contest.to_string(), "size": 2});
+        assert_eq!(
+            send("127.0.0.1", port, &post("moz-extension://id", &problem.to_string())),
+            "200"
+        );
+    }
+    listening.finish().exits(0);
+    assert_eq!(sandbox.list("cases"), ["cf2a", "cf2b", "cf3a", "cf3b"]);
+}

@@ -60,6 +60,9 @@ pages! {
     bundle: "docs/bundle.md",
     checkers: "docs/checkers.md",
     commands: "docs/commands.md",
+    failures: "docs/failures.md",
+    scores: "docs/scores.md",
+    solutions: "docs/solutions.md",
     stress: "docs/stress.md",
     verdicts: "docs/verdicts.md",
 }

@@ -1,9 +1,12 @@
 //! What is printed, for people and for programs.
 
-use crate::sandbox::{ECHO, Run, Sandbox};
+#[cfg(unix)]
+use crate::sandbox::Run;
+use crate::sandbox::{ECHO, Sandbox};
 use quick_xml::events::Event;
 
 #[test]
+#[cfg(unix)]
 fn a_wrong_answer_shows_input_diff_stderr_and_a_command_that_reruns_it() {
     let sandbox = Sandbox::new();
     sandbox.problem("echo", &format!("eprintln!(\"thinking\"); {ECHO}"));
@@ -33,7 +36,7 @@ fn what_a_solution_prints_stays_text() {
     let hostile = r#"let bytes = b"\x1b[2J\x00\x07\xff]]><&\xef\xbf\xbf";
         writer.write_all(bytes)?; std::io::stderr().write_all(bytes)?;"#;
     sandbox.problem("noisy", hostile);
-    sandbox.case("noisy", "a<&\"\u{1}", "", "quiet");
+    sandbox.case("noisy", if cfg!(unix) { "a<&\"\u{1}" } else { "a&" }, "", "quiet");
     let run = sandbox.run(&["test", "noisy", "--junit", "reports/junit.xml"]).exits(1);
     let run = run.says(r"\x1b[2J\x00\x07\xff");
     let xml = sandbox.read("reports/junit.xml");
@@ -49,6 +52,7 @@ fn what_a_solution_prints_stays_text() {
         }
     }
     assert_eq!(elements.len(), 4, "{xml}");
+    assert!(!xml.lines().nth(1).unwrap().contains("skipped"), "{xml}");
     assert!(xml.contains("<failure") && xml.contains("failures=\"1\""), "{xml}");
 }
 

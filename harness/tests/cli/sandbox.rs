@@ -1,6 +1,7 @@
 //! A temporary workspace, and ways to run `gavel` in it.
 
 use serde_json::Value;
+use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -36,16 +37,54 @@ pub struct Run {
 
 impl Sandbox {
     pub fn new() -> Self {
-        let home = tempfile::tempdir().unwrap();
-        // The blank finds anything that passes a path through a shell or splits it.
-        let sandbox = Self { root: home.path().join("my archive"), home };
-        fs::create_dir(sandbox.temp_dir()).unwrap();
+        let sandbox = Self::empty();
         let manifest = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
         let manifest = manifest.split("\n# Debuggers").next().unwrap();
         sandbox.write("Cargo.toml", manifest.replace(r#", "harness", "xtask""#, ""));
         sandbox.copy("crates/contest");
         sandbox.copy("crates/kit");
         sandbox
+    }
+
+    /// A folder that is no workspace yet.
+    pub fn empty() -> Self {
+        let home = tempfile::tempdir().unwrap();
+        // The blank finds anything that passes a path through a shell or splits it.
+        let sandbox = Self { root: home.path().join("my archive"), home };
+        [&sandbox.temp_dir(), &sandbox.root].iter().for_each(|dir| fs::create_dir(dir).unwrap());
+        sandbox
+    }
+
+    /// With one problem `p`, and its one case `a`.
+    pub fn with(body: &str, input: &str, answer: &str) -> Self {
+        let sandbox = Self::new();
+        sandbox.problem("p", body);
+        sandbox.case("p", "a", input, answer);
+        sandbox
+    }
+
+    pub fn append(&self, path: &str, text: &str) {
+        self.write(path, self.read(path) + text);
+    }
+
+    /// Every file outside `target/`, with its content.
+    pub fn snapshot(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+        let entries = walkdir::WalkDir::new(&self.root).into_iter();
+        let entries = entries.filter_entry(|it| it.file_name() != "target").flatten();
+        let files = entries.filter(|it| it.file_type().is_file()).map(|it| it.into_path());
+        files.map(|path| (path.clone(), fs::read(path).unwrap())).collect()
+    }
+
+    /// Runs a script in which `$0` is gavel.
+    #[cfg(unix)]
+    pub fn shell(&self, script: &str) -> Run {
+        let mut shell = self.in_workspace(Command::new("sh"));
+        Run::of(shell.args(["-c", script, env!("CARGO_BIN_EXE_gavel")]), "")
+    }
+
+    pub fn cargo(&self, args: &[&str]) -> Run {
+        let cargo = std::env::var_os("CARGO").unwrap_or("cargo".into());
+        Run::of(self.in_workspace(Command::new(cargo)).args(args), "")
     }
 
     pub fn temp_dir(&self) -> PathBuf {
@@ -133,8 +172,13 @@ impl Sandbox {
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_gavel"));
-        command.args(args).current_dir(&self.root).env("TMPDIR", self.temp_dir());
+        let mut command = self.in_workspace(Command::new(env!("CARGO_BIN_EXE_gavel")));
+        command.args(args);
+        command
+    }
+
+    fn in_workspace(&self, mut command: Command) -> Command {
+        command.current_dir(&self.root).envs(["TMPDIR", "TMP"].map(|it| (it, self.temp_dir())));
         for name in ["CARGO_TARGET_DIR", "CLICOLOR_FORCE", "NO_COLOR", "RUSTFLAGS"] {
             command.env_remove(name);
         }
@@ -261,6 +305,7 @@ impl Running {
         printed.lines().next().unwrap_or_default().to_owned()
     }
 
+    #[cfg(unix)]
     pub fn signal(&self, signal: rustix::process::Signal) {
         rustix::process::kill_process(rustix::process::Pid::from_child(&self.child), signal)
             .unwrap();
@@ -294,7 +339,12 @@ pub fn eventually(mut condition: impl FnMut() -> bool) -> bool {
     true
 }
 
-pub fn is_alive(pid: &str) -> bool {
-    let stat = fs::read_to_string(format!("/proc/{}/stat", pid.trim()));
-    stat.is_ok_and(|stat| !stat.contains(") Z "))
+/// A process that holds a lock on this file is alive.
+pub fn is_held(path: &Path) -> bool {
+    fs::File::open(path).unwrap().try_lock().is_err()
+}
+
+/// Wine reports no CPU time for a child, and a stack overflow as a success.
+pub fn is_wine() -> bool {
+    cfg!(windows) && std::env::var_os("WINEPREFIX").is_some()
 }

@@ -1,7 +1,6 @@
 //! `new`, `add-case`, `run`, `list` and `completions`.
 
 use crate::sandbox::{Run, Sandbox};
-use std::process::Command;
 
 #[test]
 fn a_new_problem_compiles_cleanly_and_takes_cases() {
@@ -16,10 +15,10 @@ fn a_new_problem_compiles_cleanly_and_takes_cases() {
         sandbox.run(&[command, "sum"]).exits(0);
         sandbox.run(&[command, "sum"]).exits(2).says("exists already");
     }
-    let mut check = Command::new(env!("CARGO"));
-    check.args(["check", "--quiet", "--offline", "--locked", "--all-targets", "--package", "sum"]);
-    let checked = check.current_dir(&sandbox.root).env_remove("CARGO_TARGET_DIR").output().unwrap();
-    assert_eq!(String::from_utf8_lossy(&checked.stderr), "");
+    assert_eq!(
+        sandbox.cargo(&["check", "--quiet", "--locked", "--all-targets", "-p", "sum"]).err,
+        ""
+    );
     std::fs::remove_dir_all(sandbox.path("crates/sum/kit")).unwrap();
 
     sandbox.feed(&["add-case", "sum"], "2\n3 4\n---\n7\n").exits(0);
@@ -62,7 +61,7 @@ fn names_that_would_break_something_are_refused_with_one_that_works() {
     sandbox.run(&["new", "other"]).exits(0);
     for name in [
         "two-sum", "two_sum", "../up", "a/b", "fn", "std", "build", "1a", "serde", "contest",
-        "A b", "",
+        "A b", "", "con", "aux",
     ] {
         let before = sandbox.list("crates");
         let refusal = sandbox.run(&["new", name]).exits(2).says("try `").err;
@@ -93,4 +92,25 @@ fn what_a_judge_only_warns_of_is_no_compile_error() {
     sandbox.write("crates/hasty/src/lib.rs", source);
     sandbox.case("hasty", "a", "", "7");
     sandbox.judge("hasty").has("a", "AC", "");
+}
+
+#[test]
+fn a_rename_is_whole_or_absent() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["new", "sum"]).exits(0);
+    sandbox.run(&["add-stress", "sum", "--no-brute"]).exits(0);
+    sandbox.case("sum", "a", "2 3 4", "7");
+    sandbox.library("user", "sum = { path = '../sum' }", &[("lib.rs", "")]);
+    let before = sandbox.snapshot();
+    for new in ["kit", "Bad Name", "fine"] {
+        sandbox.run(&["rename", "sum", new]).exits(2);
+        assert_eq!(sandbox.snapshot(), before);
+    }
+    std::fs::remove_dir_all(sandbox.path("crates/user")).unwrap();
+    sandbox.run(&["rename", "sum", "add-up"]).exits(0);
+    assert_eq!(sandbox.list("cases"), ["add-up"]);
+    sandbox.run(&["test", "add-up"]).exits(0);
+    sandbox.run(&["stress", "add-up", "--runs", "30"]).exits(0);
+    sandbox.run(&["test-all", "--skip-unstarted"]).says("1 unstarted");
+    sandbox.cargo(&["check", "--locked", "--all-targets", "-p", "add-up"]).exits(0);
 }

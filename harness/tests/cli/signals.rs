@@ -1,6 +1,6 @@
 //! However the harness ends, no solution lives on.
 
-use crate::sandbox::{ECHO, Sandbox, eventually, is_alive};
+use crate::sandbox::{ECHO, Sandbox, eventually, is_held};
 use rustix::process::Signal;
 
 #[test]
@@ -8,22 +8,68 @@ fn interrupts_end_every_child_and_print_what_finished() {
     let sandbox = Sandbox::new();
     sandbox.problem("a-quick", ECHO);
     sandbox.case("a-quick", "a", "1", "1");
-    let body = "std::fs::write(contest::Scanner::new(reader).line()?, format!(\"{}\\n\", std::process::id()))?;
-        std::thread::sleep(std::time::Duration::MAX);";
+    let body = "let mut file = std::fs::File::create(contest::Scanner::new(reader).line()?)?;
+        file.lock()?; writeln!(file)?; std::thread::sleep(std::time::Duration::MAX);";
     sandbox.problem("b-stuck", body);
     sandbox.settings("b-stuck", "time-limit = '10m'");
-    sandbox.case("b-stuck", "a", sandbox.path("pid").to_str().unwrap(), "");
+    sandbox.case("b-stuck", "a", sandbox.path("held").to_str().unwrap(), "");
     for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
-        sandbox.write("pid", "");
+        sandbox.write("held", "");
         let running = sandbox.start(&["test-all", "-j", "2"]);
         running.wait_for("a-quick");
-        assert!(eventually(|| sandbox.read("pid").ends_with('\n')));
+        assert!(eventually(|| sandbox.read("held").ends_with('\n')));
         running.signal(signal);
         let run = running.finish();
         if signal != Signal::KILL {
             run.exits(130).says("interrupted: 2 problems (1 AC, 1 SKIPPED)");
             assert_eq!(sandbox.temp_dir().read_dir().unwrap().count(), 0);
         }
-        assert!(eventually(|| !is_alive(&sandbox.read("pid"))));
+        assert!(eventually(|| !is_held(&sandbox.path("held"))));
     }
+}
+
+#[test]
+fn a_suspended_harness_costs_the_solution_nothing() {
+    let body = "let path = contest::Scanner::new(reader).line()?;
+        std::fs::write(&path, \"\")?;
+        while std::fs::exists(&path)? { std::thread::sleep(std::time::Duration::from_millis(1)) }
+        for _ in 0..100_000 { writeln!(writer, \"1\")?; }";
+    let sandbox = Sandbox::with(body, "", &"1\n".repeat(100_000));
+    let mark = sandbox.path("mark");
+    sandbox.write("cases/p/a.in", mark.to_str().unwrap());
+    sandbox.settings("p", "time-limit = '500ms'");
+    let running = sandbox.start(&["test", "p"]);
+    assert!(eventually(|| mark.exists()));
+    running.signal(Signal::STOP);
+    std::fs::remove_file(mark).unwrap();
+    std::thread::sleep(std::time::Duration::from_secs(3));
+    running.signal(Signal::CONT);
+    running.finish().exits(0);
+}
+
+#[test]
+fn a_pipe_is_read_and_a_silent_one_can_be_interrupted() {
+    let sandbox = Sandbox::new();
+    let payload = crate::import_payloads::payload("Sum", "https://example.org/sum").to_string();
+    sandbox.feed(&["import", "/dev/stdin"], &payload).exits(0).says("created sum");
+    sandbox.shell("mkfifo pipe").exits(0);
+    let waiting = sandbox.start(&["import", "pipe"]);
+    // This returns once the import has opened the other end.
+    let _writer = std::fs::File::create(sandbox.path("pipe")).unwrap();
+    waiting.signal(Signal::TERM);
+    waiting.finish().exits(130);
+}
+
+#[test]
+fn a_cramped_shell_still_judges() {
+    let sandbox = Sandbox::with(ECHO, "1", "1");
+    (0..40).for_each(|number| sandbox.case("p", &number.to_string(), "1", "1"));
+    sandbox.shell("ulimit -n 64; \"$0\" test p -j16").exits(0).says("ulimit -n");
+    sandbox.shell("mkdir here; cd here; TMPDIR=. \"$0\" bundle p").exits(0);
+    sandbox.solve("p", "fn dive() -> u64 { std::hint::black_box(dive()) + 1 } dive();");
+    sandbox
+        .shell("ulimit -s 8192; \"$0\" test p --case a")
+        .exits(1)
+        .says("RE")
+        .says("stack overflow");
 }

@@ -112,3 +112,67 @@ fn a_checker_can_stand_in_for_the_brute_force() {
         .says("checker: large");
     assert_eq!(sandbox.read("cases/sum/stress-1.in"), "1\n1000\n");
 }
+
+#[test]
+fn a_plain_main_is_what_runs() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["new", "p"]).exits(0);
+    let main = "fn main() { assert!(contest::Scanner::new(std::io::stdin().lock()).read::<u8>().unwrap() < 6) }";
+    sandbox.write("crates/p/src/main.rs", main);
+    sandbox.run(&["add-stress", "p", "--no-brute"]).exits(0);
+    sandbox.run(&["stress", "p", "--seed", "1", "--runs", "5000"]).exits(1).says("RE p / stress-1");
+    assert!(sandbox.read("cases/p/stress-1.in").starts_with("6\n"));
+}
+
+#[test]
+fn a_helper_that_uses_the_standard_streams_is_named_and_saves_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["new", "p"]).exits(0);
+    sandbox.run(&["add-stress", "p"]).exits(0);
+    let (kit, unwritten) = ("crates/p/kit/stress.rs", "Err(\"it is not written yet\".into())");
+    let source = sandbox.read(kit);
+    for (brute, cause) in [
+        ("println!(\"1\"); Ok(())", "brute force printed to stdout"),
+        ("std::io::stdin().read_line(&mut String::new())?; Ok(())", "brute force read stdin"),
+    ] {
+        sandbox.write(kit, source.replace(unwritten, brute));
+        sandbox.run(&["stress", "p", "--runs", "50"]).exits(2).says(cause);
+        sandbox.feed(&["add-case", "p", "--brute"], "1 1").exits(2).says(cause);
+    }
+    sandbox.write(kit, source.replace("writeln!(out, \"{n}\")?", "println!(\"{n}\")"));
+    sandbox.run(&["stress", "p", "--runs", "50"]).exits(2).says("generator printed to stdout");
+    assert_eq!(sandbox.list("cases/p"), ["problem.toml"]);
+
+    sandbox.write(kit, source);
+    sandbox.run(&["add-checker", "p"]).exits(0);
+    sandbox.run(&["stress", "p", "--max"]).exits(0);
+    sandbox.judge("p").has("max-1", "UNCHECKED", "");
+}
+
+#[test]
+fn other_languages_serve_as_reference_and_generator() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["new", "p"]).exits(0);
+    let reference = "#include <iostream>\nint main() { long long n, x, s = 0; std::cin >> n; while (std::cin >> x) s += x; std::cout << s; }";
+    sandbox.write("crates/p/solutions/friend.cpp", reference);
+    sandbox.write("gen.py", "import sys\nn = 9 - int(sys.argv[1]) % 9\nprint(n, *range(n))");
+    let outside = [
+        "stress",
+        "p",
+        "--against",
+        "friend",
+        "--generator",
+        "gen.py",
+        "--seed",
+        "0",
+        "--runs",
+        "9",
+    ];
+    sandbox.run(&outside).exits(0).says("only 9 cases");
+    sandbox.edit("crates/p/src/lib.rs", "values.iter()", "values.iter().take(3)");
+    sandbox.run(&outside).exits(1).says("not shrunk");
+    assert_eq!(sandbox.read("cases/p/stress-1.in").trim(), "4 0 1 2 3");
+    sandbox.run(&["add-stress", "p", "--no-brute"]).exits(0);
+    sandbox.run(&["stress", "p", "--against", "friend", "--seed", "1", "--runs", "999"]).exits(1);
+    assert_eq!(sandbox.read("cases/p/stress-2.in"), "4\n0 0 0 1\n");
+}

@@ -1,7 +1,6 @@
 //! `test --watch`.
 
 use crate::sandbox::{Sandbox, eventually, solution};
-use rustix::process::Signal;
 
 #[test]
 fn every_kind_of_change_is_judged_again() {
@@ -35,7 +34,33 @@ fn every_kind_of_change_is_judged_again() {
     )
     .unwrap();
     watching.wait_for("ok: ");
+    #[cfg(unix)]
+    {
+        watching.signal(rustix::process::Signal::INT);
+        watching.finish().exits(130);
+    }
+}
 
-    watching.signal(Signal::INT);
-    watching.finish().exits(130);
+#[test]
+fn with_no_name_it_follows_the_last_save() {
+    let sandbox = Sandbox::with("write!(writer, \"first\")?;", "", "x");
+    let watching = sandbox.start(&["test", "--watch", "--no-second-look"]);
+    watching.wait_for("got `first`");
+    sandbox.run(&["new", "newer"]).exits(0);
+    sandbox.case("newer", "a", "1 5", "5");
+    watching.wait_for("AC    newer");
+    sandbox.solve("p", "write!(writer, \"again\")?;");
+    watching.wait_for("got `again`");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_checkers_log_starts_no_new_round() {
+    let sandbox = Sandbox::with("", "", "");
+    sandbox
+        .settings("p", "checker = { command = ['sh', '-c', 'echo run >> debug.log; sleep 0.3'] }");
+    let watching = sandbox.start(&["test", "p", "--watch"]);
+    watching.wait_for("ok: ");
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    assert_eq!(sandbox.read("cases/p/debug.log"), "run\n");
 }

@@ -147,7 +147,7 @@ fn identify(
     let (contest, index) = match detail("contest") {
         Some(contest) => (contest.to_owned(), detail("index").unwrap_or(alias)),
         None if is_lone && folder.len() <= 2 => {
-            (files::name(files::parent(&manifest.dir)), &*folder)
+            (contest_of_folder(files::parent(&manifest.dir)), &*folder)
         }
         None if is_lone => (folder.clone(), ""),
         None => (manifest.name.clone(), alias.strip_prefix(&manifest.name).unwrap_or(alias)),
@@ -156,4 +156,11 @@ fn identify(
     let tasks = is_atcoder.then(|| format!("https://atcoder.jp/contests/{contest}/tasks"));
     let name = [slug(&contest), slug(index)].join("-").trim_matches('-').to_owned();
     (name, url.map(String::from).or(tasks))
+}
+
+/// `abc002` for `abc/002` as well.
+fn contest_of_folder(dir: &Path) -> String {
+    let name = files::name(dir);
+    let is_number = name.bytes().all(|byte| byte.is_ascii_digit());
+    if is_number { files::name(files::parent(dir)) + &name } else { name }
 }

@@ -1,0 +1,66 @@
+//! `init`, and workspaces that were set up under format version 1.
+
+use crate::sandbox::{Sandbox, repository};
+
+/// `contest`, `kit` and one problem, exactly as the first release had them.
+fn version_1() -> Sandbox {
+    let sandbox = Sandbox::empty();
+    let zip =
+        std::fs::File::open(repository().join("harness/tests/released/version-1.zip")).unwrap();
+    zip::ZipArchive::new(zip).unwrap().extract(&sandbox.root).unwrap();
+    sandbox.write(
+        "Cargo.toml",
+        "[workspace]\nmembers = ['crates/*']\nresolver = '3'\n[workspace.lints.rust]\n",
+    );
+    sandbox
+}
+
+#[test]
+fn a_workspace_of_version_1_works_unchanged() {
+    let sandbox = version_1();
+    sandbox.run(&["test-all"]).exits(0).says("6 cases (6 AC)");
+    sandbox.run(&["stress", "a-simple-game", "--runs", "2000"]).exits(0).omits("its own process");
+    sandbox.run(&["bundle", "a-simple-game"]).exits(0);
+    sandbox.run(&["add-checker", "a-simple-game"]).exits(0);
+    sandbox.case("a-simple-game", "one", "1 0", "Yes");
+    sandbox.case("a-simple-game", "other", "1 0", "No");
+    sandbox.judge("a-simple-game").has("one", "AC", "").has("other", "WA", "expected No");
+}
+
+#[test]
+fn an_update_replaces_only_what_the_user_never_changed() {
+    let sandbox = version_1();
+    let (entry, own) = ("crates/contest/src/entry.rs", "crates/contest/src/lib.rs");
+    sandbox.write(entry, sandbox.read(entry).replace('\n', "\r\n"));
+    sandbox.append(own, "// mine\n");
+    sandbox.append("crates/kit/src/lib.rs", "// mine\n");
+    let old_worker = sandbox.read("crates/kit/src/worker.rs");
+    sandbox
+        .run(&["init", "--update"])
+        .exits(0)
+        .says(&format!("you changed {own}"))
+        .says("crates/kit was not updated");
+    assert!(sandbox.read(own).ends_with("// mine\n"));
+    assert_eq!(sandbox.read(entry), std::fs::read_to_string(repository().join(entry)).unwrap());
+    assert_eq!(sandbox.read("crates/kit/src/worker.rs"), old_worker);
+
+    sandbox.edit("crates/kit/src/lib.rs", "// mine\n", "");
+    sandbox.run(&["init", "--update"]).exits(0).says("in crates/kit");
+    sandbox.run(&["init", "--update"]).exits(0).says("crates/kit is up to date");
+    sandbox.run(&["stress", "a-simple-game", "--runs", "100"]).exits(0);
+}
+
+#[test]
+fn init_overwrites_nothing() {
+    let sandbox = Sandbox::empty();
+    sandbox.write_all(".", &[("README.md", "mine"), ("notes.txt", "")]);
+    sandbox.run(&["init"]).exits(2).says("notes.txt");
+    assert_eq!(sandbox.list(""), ["README.md", "notes.txt"]);
+    std::fs::remove_file(sandbox.path("notes.txt")).unwrap();
+    sandbox.run(&["init"]).exits(0).says("README.md");
+    assert_eq!(sandbox.read("README.md"), "mine");
+    let before = sandbox.snapshot();
+    sandbox.run(&["init"]).exits(2).says("--update");
+    sandbox.run(&["init", "--update"]).exits(0).says("up to date");
+    assert_eq!(sandbox.snapshot(), before);
+}

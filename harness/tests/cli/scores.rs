@@ -1,0 +1,114 @@
+//! Scored problems.
+
+use crate::sandbox::{ECHO, Sandbox};
+
+/// The score is the number that was printed, which must be odd.
+const CHECKER: &str = "fn main() { kit::checker(|_, output, _| {
+    let n: u64 = output.read()?; kit::score(n); kit::require!(n % 2 == 1, \"even\"); Ok(()) }) }";
+
+#[test]
+fn runs_are_saved_compared_and_ranked() {
+    let sandbox = Sandbox::with(ECHO, "9007199254740993", "");
+    sandbox.run(&["add-checker", "p"]).exits(0);
+    sandbox.write("crates/p/kit/checker.rs", CHECKER);
+    sandbox.judge("p").has("a", "ERROR", "set score");
+    sandbox.settings("p", "score = 'min'");
+    assert_eq!(sandbox.judge("p").case("a")["score"], 9_007_199_254_740_993_u64);
+    (0..8).for_each(|it| sandbox.write(&format!("cases/p/{it}.in"), (101 + 2 * it).to_string()));
+    sandbox.write("cases/p/a.in", "201");
+    sandbox.run(&["test", "p", "--save", "first", "--keep-output", "out"]).exits(0).omits("cached");
+    assert_eq!(sandbox.read("out/a.out"), "201");
+    assert!(sandbox.read("crates/p/runs/first.toml").contains("std::io::copy"));
+    sandbox.run(&["test", "p", "--save", "first"]).exits(2).says("saved already");
+
+    sandbox.solve(
+        "p",
+        "let n: u64 = contest::Scanner::new(reader).read()?; write!(writer, \"{}\", n - 50)?;",
+    );
+    sandbox.write("cases/p/a.in", "200");
+    let second = sandbox
+        .run(&["test", "p", "--against", "first", "--save", "second", "--no-second-look"])
+        .exits(1);
+    second
+        .says("8 wins, 0 ties, 0 losses")
+        .says("1 case left out")
+        .says("better, by more than noise")
+        .says("1 failed");
+    let runs = sandbox.run(&["scores", "p", "--format", "json"]).exits(0).json()["runs"].take();
+    assert!(
+        runs[0]["label"] == "second" && runs[0]["score"] == 464 && runs[1]["label"] == "first",
+        "{runs}"
+    );
+    assert!((runs[0]["relative"].as_f64().unwrap() - 800.0 / 9.0).abs() < 1e-9);
+    sandbox.run(&["test", "p", "-j", "1000", "--no-second-look"]).says("exceeds the");
+}
+
+#[test]
+fn a_rust_generator_adds_seeds_with_uniform_draws() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["new", "p"]).exits(0);
+    sandbox.run(&["add-stress", "p", "--no-brute"]).exits(0);
+    let generate = "fn generate(rng: &mut kit::Rng, mut out: impl std::io::Write) -> kit::Result<()> {
+        Ok(writeln!(out, \"{}\", rng.int(0..=1_000_000_000))?) }\nkit::stress!(p::solve, generate);";
+    sandbox.write("crates/p/kit/stress.rs", generate);
+    sandbox.run(&["add-seeds", "p", "-n", "150"]).exits(0).says("added 150 cases");
+    sandbox.run(&["add-seeds", "p", "-n", "50"]).exits(0).says("seeds 150 to 199");
+    let values = (0..200)
+        .map(|seed| sandbox.read(&format!("cases/p/{seed:04}.in")).trim().parse::<u32>().unwrap());
+    let middle = values.filter(|value| (250_000_000..750_000_000).contains(value)).count();
+    assert!((80..=120).contains(&middle), "{middle}");
+}
+
+const GEN: &str = r#"fn main() {
+    std::fs::create_dir_all("in").unwrap();
+    for (at, seed) in std::fs::read_to_string(std::env::args().nth(1).unwrap()).unwrap().lines().enumerate() {
+        std::fs::write(format!("in/{:04}.txt", at), format!("{}0\n", seed)).unwrap();
+    } }"#;
+const VIS: &str = r#"fn main() {
+    let output = std::fs::read_to_string(std::env::args().nth(2).unwrap()).unwrap();
+    std::fs::write("vis.html", "").unwrap();
+    match output.trim().parse::<u8>() { Ok(n) => println!("Score = {}", n), Err(_) => println!("illegal\nScore = 0") } }"#;
+const TESTER: &str = r#"use std::{io::*, process::*};
+    fn main() {
+    let words: Vec<String> = std::env::args().skip(1).collect();
+    let mut child = Command::new(&words[0]).args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    copy(&mut stdin(), &mut child.stdin.take().unwrap()).unwrap();
+    let output = read_to_string(child.stdout.take().unwrap()).unwrap();
+    print!("{}", output);
+    match output.trim().parse::<u8>() { Ok(n) => eprintln!("Score = {}", n), Err(_) => eprintln!("illegal\nScore = 0") }
+    child.wait().unwrap(); }"#;
+
+#[test]
+fn atcoders_tools_are_wired_up() {
+    let sandbox = Sandbox::new();
+    let manifest = "[package]\nname = 'tools'\nversion = '0.1.0'\nedition = '2018'";
+    let inputs = [("in/0000.txt", "7\n"), ("in/0001.txt", "x\n"), ("in/0002.txt", "hoard\n")];
+    sandbox.write_all("ahc1/tools", &inputs);
+    sandbox.write_all(
+        "ahc1/tools",
+        &[("Cargo.toml", manifest), ("src/bin/gen.rs", GEN), ("src/bin/vis.rs", VIS)],
+    );
+    sandbox.run(&["import", "ahc1/tools"]).exits(0).says("created ahc1").says("which direction");
+    sandbox.write("ahc1/tools/src/bin/tester.rs", TESTER);
+    sandbox
+        .run(&["import", "ahc1/tools", "--name", "live", "--score", "max"])
+        .exits(0)
+        .omits("direction");
+    sandbox.edit("cases/ahc1/problem.toml", "time-limit", "score = 'min'\ntime-limit");
+    let body = "eprintln!(\"Score = 99\"); let word = std::io::read_to_string(reader)?;
+        if word == \"hoard\\n\" { loop { std::hint::black_box(vec![1u8; 1 << 20]).leak(); } }
+        write!(writer, \"{word}\")?;";
+    for name in ["ahc1", "live"] {
+        sandbox.solve(name, body);
+        sandbox.edit(&format!("cases/{name}/problem.toml"), "1GiB", "64MiB");
+        sandbox.run(&["add-seeds", name, "-n", "2"]).exits(0);
+        let report = sandbox.judge(name);
+        report.has("0001", "WA", "illegal").has("0002", "MLE", "");
+        assert!(
+            report.case("0000")["score"] == 7
+                && report.case("0004")["score"] == 40
+                && report.0["score"] == 77
+        );
+        assert!(!sandbox.path(&format!("cases/{name}/vis.html")).exists());
+    }
+}
