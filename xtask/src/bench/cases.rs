@@ -27,12 +27,12 @@ pub fn beside_oj(lab: &Lab) -> Result<bool> {
     lab.sum_problem("many", 3000)?;
     // oj refuses any other file among the cases.
     std::fs::remove_file(lab.path("cases/many/problem.toml"))?;
-    lab.release("many")?;
+    let binary = lab.release("many")?;
     time(&mut lab.xtask("test many --case 0"))?;
     let times = race(
         5,
         || time(&mut lab.xtask("test many --no-cache -j 2")),
-        || time(oj().args("test -j 2 -d cases/many -c target/release/many".split(' '))),
+        || time(oj().args("test -j 2 -d cases/many -c".split(' ')).arg(&binary)),
     )?;
     Ok(report("3,000 cases", "oj", times, Target::FasterBy(10.0)))
 }

@@ -44,17 +44,24 @@ fn compare(
     code: i32,
     prepare: impl Fn(usize) -> Result<()>,
 ) -> Result<bool> {
-    let measure = |scale: usize| -> Result<(f64, f64)> {
+    let measure = |scale: usize| -> Result<(f64, Option<f64>)> {
         prepare(scale)?;
         let times = (0..4).map(|_| Ok(run(&mut lab.harness(command), code)?.0));
         let warm = times.collect::<Result<Vec<f64>>>()?.split_off(1);
-        Ok((median(warm), peak_mib(&mut lab.harness(command))?.unwrap_or(f64::NAN)))
+        Ok((median(warm), peak_mib(&mut lab.harness(command))?))
     };
     let ((time, memory), (later_time, later_memory)) = (measure(1)?, measure(10)?);
-    let (slower, larger) = (later_time / time, later_memory / memory);
-    let met = slower.max(larger) <= MAX_GROWTH;
+    let (slower, peaks) = (later_time / time, memory.zip(later_memory));
+    let met =
+        slower <= MAX_GROWTH && peaks.is_none_or(|(first, later)| later / first <= MAX_GROWTH);
+    let memory = match peaks {
+        Some((first, later)) => {
+            format!("{first:.0} MiB and {later:.0} MiB ({:.1}x)", later / first)
+        }
+        None => "memory is measured on Linux only".into(),
+    };
     println!(
-        "{work}: {time:.2} s and {later_time:.2} s ({slower:.1}x); {memory:.0} MiB and {later_memory:.0} MiB ({larger:.1}x): {}",
+        "{work}: {time:.2} s and {later_time:.2} s ({slower:.1}x); {memory}: {}",
         verdict(met)
     );
     Ok(met)

@@ -11,14 +11,31 @@ const LIBRARIES: [&str; 2] = ["crates/contest", "crates/kit"];
 const SHIPPED: [&str; 3] = ["puzzle", "a-simple-game", "palindromic-matrix"];
 const TOOLING: [&str; 6] = ["Cargo.toml", "Cargo.lock", "README.md", ".cargo", "harness", "xtask"];
 
-pub struct Lab(TempDir);
+pub struct Lab {
+    dir: TempDir,
+    harness: PathBuf,
+}
+
+fn temp_dir() -> Result<TempDir> {
+    Ok(tempfile::Builder::new().prefix("gavel-bench-").tempdir()?)
+}
 
 impl Lab {
     pub fn new() -> Result<Self> {
-        let lab = Self(tempfile::Builder::new().prefix("gavel-bench-").tempdir()?);
+        let dir = temp_dir()?;
+        let lab = Self {
+            harness: dir.path().join("target/xtask/xtask").with_extension(EXE_EXTENSION),
+            dir,
+        };
         TOOLING.iter().chain(&LIBRARIES).try_for_each(|path| lab.copy(path))?;
         SHIPPED.iter().try_for_each(|name| lab.copy_problem(name))?;
         Ok(lab)
+    }
+
+    /// Another workspace, as `gavel init` makes it.
+    pub fn users_workspace(&self) -> Result<Self> {
+        let other = Self { dir: temp_dir()?, harness: self.harness.clone() };
+        super::timing::time(&mut other.harness("init")).map(|_| other)
     }
 
     pub fn copy_problem(&self, name: &str) -> Result<()> {
@@ -46,7 +63,7 @@ impl Lab {
     }
 
     pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
-        self.0.path().join(path)
+        self.dir.path().join(path)
     }
 
     pub fn read(&self, path: impl AsRef<Path>) -> Result<String> {
@@ -61,7 +78,7 @@ impl Lab {
 
     /// A new problem, whose scaffolded solution sums a list, with this many cases.
     pub fn sum_problem(&self, name: &str, cases: usize) -> Result<()> {
-        super::timing::time(&mut self.xtask(&format!("new {name}")))?;
+        super::timing::time(&mut self.harness(&format!("new {name}")))?;
         self.sum_cases(name, cases)
     }
 
@@ -78,9 +95,18 @@ impl Lab {
         Ok(self.path("target/release").join(name).with_extension(EXE_EXTENSION))
     }
 
+    /// The very program that the harness built in this slot.
+    pub fn judged_program(&self, problem: &str, slot: &str) -> Result<PathBuf> {
+        let dir = self.path("target/gavel/programs").join(problem).join(slot);
+        let mut files = walkdir::WalkDir::new(&dir).min_depth(2).into_iter().flatten();
+        let is_program = |path: &Path| path.extension().unwrap_or_default() == EXE_EXTENSION;
+        let program = files.find(|file| is_program(file.path())).map(|file| file.into_path());
+        program.with_context(|| format!("{} holds no program", dir.display()))
+    }
+
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path()).env_remove("CARGO_TARGET_DIR").stdin(Stdio::null());
+        command.current_dir(self.dir.path()).env_remove("CARGO_TARGET_DIR").stdin(Stdio::null());
         command
     }
 
@@ -96,8 +122,7 @@ impl Lab {
 
     /// The harness without cargo in front, as when it is installed.
     pub fn harness(&self, words: &str) -> Command {
-        let mut harness =
-            self.command(self.path("target/debug/xtask").with_extension(EXE_EXTENSION));
+        let mut harness = self.command(&self.harness);
         harness.args(words.split(' '));
         harness
     }

@@ -4,6 +4,7 @@
 mod archive;
 mod cases;
 mod growth;
+mod juries;
 mod lab;
 mod solutions;
 mod stress;
@@ -32,7 +33,13 @@ enum Part {
     Puzzle,
     /// `stress`, beside a shell loop
     Stress,
-    /// 300 problems, unchanged and after an edit, beside cargo alone
+    /// A dialogue of 50,000 rounds, beside plain pipes
+    Dialogue,
+    /// 2,000 seeds of a scored problem, beside a bare loop
+    Seeds,
+    /// An edit among 2,000 problems, beside one among three
+    Edit,
+    /// 300 problems, new, unchanged and after an edit, beside cargo alone
     Archive,
     /// Ten times the cases, the output and the problems; builds 1,000 crates
     Growth,
@@ -63,6 +70,9 @@ fn measure(parts: impl Iterator<Item = Part>) -> Result<bool> {
             Part::Scanner => solutions::scanner(&lab)?,
             Part::Puzzle => solutions::puzzle(&lab)?,
             Part::Stress => stress::beside_shell(&lab)?,
+            Part::Dialogue => juries::dialogue(&lab)?,
+            Part::Seeds => juries::seeds(&lab)?,
+            Part::Edit => archive::edit_among_many(&lab)?,
             Part::Archive => archive::beside_cargo(&lab)?,
             Part::Growth => growth::tenfold(&lab)?,
         };

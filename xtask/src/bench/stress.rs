@@ -33,6 +33,10 @@ const SHELL_LOOP: &str = "for ((seed = 0; seed < $0; seed++)); do
 done";
 
 pub fn beside_shell(lab: &Lab) -> Result<bool> {
+    if time(lab.command("bash").args(["-c", "command -v cmp"])).is_err() {
+        println!("stress: skipped, as its peer needs `bash` and `cmp` on PATH");
+        return Ok(true);
+    }
     let programs = ["sum", "brute", "generate"];
     programs.iter().try_for_each(|name| lab.sum_problem(name, 0))?;
     time(&mut lab.xtask("add-stress sum"))?;

@@ -1,6 +1,7 @@
 //! Clocks, and the lines that report them.
 
 use anyhow::{Context, Result, ensure};
+use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
@@ -25,6 +26,18 @@ pub fn run(command: &mut Command, code: i32) -> Result<(f64, Vec<u8>)> {
         || String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned();
     ensure!(output.status.code() == Some(code), "{command:?} failed:\n{}", said());
     Ok((seconds, output.stdout))
+}
+
+/// Seconds until a command prints its first line, and until it has succeeded.
+pub fn first_line_and_end(command: &mut Command) -> Result<[f64; 2]> {
+    let started = Instant::now();
+    let mut child = command.stdout(Stdio::piped()).spawn()?;
+    let mut lines = BufReader::new(child.stdout.take().context("no stdout")?).lines();
+    lines.next().context("it printed nothing")??;
+    let first = started.elapsed();
+    lines.for_each(drop);
+    ensure!(child.wait()?.success(), "{command:?} failed");
+    Ok([first, started.elapsed()].map(|time| time.as_secs_f64()))
 }
 
 /// The median time of each of two jobs that take turns.
