@@ -32,15 +32,17 @@ fn runnable_processes() -> Vec<usize> {
     let (mut entry, mut runnable) =
         (table.as_ptr().cast::<SYSTEM_PROCESS_INFORMATION>(), Vec::new());
     loop {
-        // SAFETY: the table is a chain of aligned entries, each followed by its threads.
+        // SAFETY: the table is a chain of entries, each followed by its threads. Nothing
+        // promises that they are aligned.
         unsafe {
-            let count = (*entry).NumberOfThreads as usize;
-            let threads: &[SYSTEM_THREAD_INFORMATION] =
-                std::slice::from_raw_parts(entry.add(1).cast(), count);
-            if threads.iter().any(|thread| RUNNABLE_STATES.contains(&thread.ThreadState)) {
-                runnable.push((*entry).UniqueProcessId as usize);
+            let process = entry.read_unaligned();
+            let first_thread = entry.add(1).cast::<SYSTEM_THREAD_INFORMATION>();
+            let mut states = (0..process.NumberOfThreads as usize)
+                .map(|at| first_thread.add(at).read_unaligned().ThreadState);
+            if states.any(|state| RUNNABLE_STATES.contains(&state)) {
+                runnable.push(process.UniqueProcessId as usize);
             }
-            match (*entry).NextEntryOffset {
+            match process.NextEntryOffset {
                 0 => return runnable,
                 offset => entry = entry.byte_add(offset as usize),
             }
