@@ -46,6 +46,11 @@ impl Diagnostic {
         self.code.as_ref().map_or("", |code| &code.code)
     }
 
+    /// As the compiler would print it.
+    pub fn text(&self) -> &str {
+        self.rendered.as_deref().unwrap_or(&self.message)
+    }
+
     /// The text of all errors among `all`, or else `fallback`.
     pub fn errors<'a>(all: impl IntoIterator<Item = &'a Self>, fallback: &str) -> String {
         let errors =

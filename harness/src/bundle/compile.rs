@@ -1,6 +1,7 @@
 //! Compiles a bundle as a judge would: one file in an empty folder, and bare rustc.
 
 use super::Bundle;
+use super::instances::{self, Instances};
 use crate::build::{Diagnostic, Recipe};
 use crate::cancel::Cancel;
 use crate::{files, tool};
@@ -23,10 +24,23 @@ pub struct Compiler<'a> {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Depth {
-    /// Types and borrows, and what is never used.
+    /// Types and borrows.
     Check,
+    /// Also what is never used, and which functions get code.
+    Probe,
     Link,
 }
+
+const PROBE_FLAGS: [&str; 8] = [
+    "--emit=llvm-ir",
+    "--force-warn=dead_code",
+    "--force-warn=unused_imports",
+    "-Copt-level=0",
+    "-Cdebug-assertions=off",
+    "-Ccodegen-units=1",
+    "-Cno-prepopulate-passes",
+    "-Cdebuginfo=line-tables-only",
+];
 
 pub struct Compiled {
     pub succeeded: bool,
@@ -34,6 +48,8 @@ pub struct Compiled {
     pub messages: String,
     /// After [`Depth::Link`].
     pub executable: PathBuf,
+    /// After [`Depth::Probe`].
+    pub instances: Instances,
 }
 
 impl Compiler<'_> {
@@ -43,13 +59,11 @@ impl Compiler<'_> {
         files::create(&file, bundle.source.as_bytes())?;
         let mut rustc = self.rustc(bundle);
         rustc.args(["--edition", edition]).arg(&file).arg("--out-dir").arg(&dir);
-        rustc.arg(format!("--remap-path-prefix={}={}", file.display(), self.shown_as));
+        let shown_as = if depth == Depth::Probe { instances::FILE_NAME } else { self.shown_as };
+        rustc.arg(format!("--remap-path-prefix={}={shown_as}", file.display()));
         match depth {
-            Depth::Check => rustc.args([
-                "--emit=metadata",
-                "--force-warn=dead_code",
-                "--force-warn=unused_imports",
-            ]),
+            Depth::Check => rustc.arg("--emit=metadata"),
+            Depth::Probe => rustc.args(PROBE_FLAGS),
             Depth::Link => rustc.args(&self.link_flags),
         };
         let output = tool::run(&mut rustc, self.cancel)?;
@@ -60,7 +74,11 @@ impl Compiler<'_> {
             Diagnostic::errors(&diagnostics, &output.stderr)
         };
         let executable = dir.join("main").with_extension(env::consts::EXE_EXTENSION);
-        Ok(Compiled { succeeded: output.success, diagnostics, messages, executable })
+        let instances = match depth == Depth::Probe && output.success {
+            true => Instances::read(&String::from_utf8_lossy(&files::read(&dir.join("main.ll"))?)),
+            false => Instances::default(),
+        };
+        Ok(Compiled { succeeded: output.success, diagnostics, messages, executable, instances })
     }
 
     fn rustc(&self, bundle: &Bundle) -> Command {

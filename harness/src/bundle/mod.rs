@@ -10,6 +10,8 @@ mod compile;
 mod crates;
 mod flatten;
 mod forwarding;
+mod hidden;
+mod instances;
 mod layout;
 mod mentions;
 mod outline;

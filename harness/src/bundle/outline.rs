@@ -2,6 +2,7 @@
 
 use super::crates::{BINARY, Crate, Dependency, Graph};
 use super::flatten::{Flattened, flatten};
+use super::hidden::{self, Header, Site};
 use super::mentions::{Kind, Leaf, Mention, mentions};
 use super::source::{self, Place, Tokens, place};
 use crate::scaffold::names;
@@ -20,6 +21,8 @@ pub struct Program {
     /// The modules of all units. Each comes after its parent.
     pub modules: Vec<Module>,
     pub solution: Option<usize>,
+    /// The `impl` blocks in each macro, by its name.
+    pub macro_headers: HashMap<String, Vec<Header>>,
 }
 
 /// A crate as one text.
@@ -65,8 +68,7 @@ pub struct Module {
     /// Each with the names of its members.
     pub traits: Vec<(String, Vec<String>)>,
     pub impls: Vec<Impl>,
-    /// Guessed, for `impl` blocks that a parser cannot see.
-    pub hidden_impls: Vec<Impl>,
+    pub hiding_sites: Vec<Site>,
 }
 
 #[derive(Default)]
@@ -89,7 +91,12 @@ pub struct Impl {
 
 impl Program {
     pub fn read(graph: Graph) -> Result<Self> {
-        let mut program = Self { units: Vec::new(), modules: Vec::new(), solution: graph.solution };
+        let mut program = Self {
+            units: Vec::new(),
+            modules: Vec::new(),
+            solution: graph.solution,
+            macro_headers: HashMap::new(),
+        };
         let flattened = graph.crates.iter().map(flatten).collect::<Result<Vec<Flattened>>>()?;
         let stand_alone: Vec<bool> = flattened.iter().map(|it| it.stands_alone).collect();
         let mut texts: Vec<String> = flattened.into_iter().map(|it| it.text).collect();
@@ -169,6 +176,8 @@ impl Program {
         let module = &mut self.modules[id];
         module.guess_definitions(item.mac.tokens.clone(), item.ident.is_none());
         let Some(ident) = &item.ident else { return };
+        let headers = hidden::headers(item.mac.tokens.clone());
+        self.macro_headers.entry(source::name(ident)).or_default().extend(headers);
         let called =
             |name: &'static str| item.attrs.iter().filter(move |it| it.path().is_ident(name));
         match called("macro_export").next() {
@@ -200,10 +209,11 @@ impl Module {
         }
         let (ident, visibility, is_type) = match item {
             Item::Const(it) if it.ident == "_" => {
-                return self.add_hidden_impls(it.expr.to_token_stream());
+                return self.hiding_sites.push(Site::new(None, it.expr.to_token_stream()));
             }
             Item::Macro(it) if it.ident.is_none() => {
-                return self.add_hidden_impls(it.mac.tokens.clone());
+                let called = it.mac.path.segments.last().map(|last| source::name(&last.ident));
+                return self.hiding_sites.push(Site::new(called, it.mac.tokens.clone()));
             }
             Item::Const(it) => (&it.ident, &it.vis, false),
             Item::Static(it) => (&it.ident, &it.vis, false),
@@ -245,20 +255,6 @@ impl Module {
             header: mentions(header).iter().map(|mention| mention.tree.path()).collect(),
             members: members.collect::<Option<_>>().filter(|_| block.trait_.is_none()),
         });
-    }
-
-    /// A macro call or a `const _` may hold an `impl` for any type that it names. Where it names
-    /// none, the macro's own text does.
-    fn add_hidden_impls(&mut self, stream: TokenStream) {
-        let paths = mentions(stream).into_iter().map(|mention| mention.tree.path());
-        let own = self
-            .mentions
-            .iter()
-            .filter(|mention| mention.in_macro)
-            .map(|mention| mention.tree.path());
-        let impls: Vec<Impl> =
-            paths.chain(own).map(|path| Impl { header: vec![path], members: None }).collect();
-        self.hidden_impls.extend(impls);
     }
 
     /// What a macro makes is unknown. It may define any word that it is called with.

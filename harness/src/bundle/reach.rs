@@ -1,6 +1,7 @@
 //! Decides which library modules the solution reaches.
 
 use super::crates::Dependency;
+use super::hidden::Site;
 use super::mentions::Kind;
 use super::outline::Impl;
 use super::resolve::Resolver;
@@ -87,36 +88,47 @@ impl Walk<'_> {
         }
     }
 
-    /// Whether the type or trait that `block` names is defined in a kept `home`, and is mentioned.
-    fn has_used_type(&self, home: usize, block: &Impl) -> bool {
-        let definitions = &self.resolver.program.modules[home].definitions;
-        let is_used = |name: &String| {
-            definitions.get(name).is_some_and(|it| it.is_type)
-                && self.words.contains_key(name.as_str())
-        };
-        self.kept.contains(&home) && block.header.iter().flatten().any(is_used)
-    }
-
     /// An `impl` applies from wherever it stands.
     fn extends_kept_types(&self, id: usize) -> bool {
         let module = &self.resolver.program.modules[id];
-        let homes = |block: &Impl| -> BTreeSet<usize> {
-            block
-                .header
-                .iter()
-                .flat_map(|path| self.resolver.resolve(id, path, false).homes)
-                .collect()
+        let is_called = |block: &&Impl| {
+            let is_named = |member: &String| self.words.contains_key(member.as_str());
+            block.members.as_ref().is_none_or(|members| members.iter().any(is_named))
         };
-        // A macro's argument counts as defined by it, so an imported type has two homes.
-        let is_hidden_for_kept =
-            |block: &Impl| homes(block).iter().any(|home| self.has_used_type(*home, block));
-        module.hidden_impls.iter().any(is_hidden_for_kept)
-            || module.impls.iter().any(|block| {
-                let homes = homes(block);
-                let named = |member: &String| self.words.contains_key(member.as_str());
-                let called = block.members.as_ref().is_none_or(|members| members.iter().any(named));
-                called && !homes.is_empty() && homes.is_subset(&self.kept)
-            })
+        let mut called = module.impls.iter().filter(is_called);
+        called.any(|block| self.are_kept(&self.type_homes(id, &block.header)))
+            || module.hiding_sites.iter().any(|site| self.hides_an_impl_for_kept(id, site))
+    }
+
+    fn hides_an_impl_for_kept(&self, id: usize, site: &Site) -> bool {
+        let in_macro =
+            site.called.iter().filter_map(|it| self.resolver.program.macro_headers.get(it));
+        let given = self.type_homes(id, &site.paths);
+        site.headers.iter().chain(in_macro.flatten()).any(|header| {
+            let fixed = self.type_homes(id, &header.paths);
+            let is_given_kept = header.has_variables && !given.is_disjoint(&self.kept);
+            fixed.is_subset(&self.kept) && (is_given_kept || !fixed.is_empty())
+        })
+    }
+
+    fn are_kept(&self, modules: &BTreeSet<usize>) -> bool {
+        !modules.is_empty() && modules.is_subset(&self.kept)
+    }
+
+    /// The modules that define what the paths name. A macro's argument counts as defined where it
+    /// is given, unless it is known from elsewhere.
+    fn type_homes(&self, id: usize, paths: &[Vec<String>]) -> BTreeSet<usize> {
+        let homes = |path: &Vec<String>| {
+            let mut homes = self.resolver.resolve(id, path, false).homes;
+            let here = path
+                .last()
+                .and_then(|name| self.resolver.program.modules[id].definitions.get(name));
+            if homes.len() > 1 && here.is_some_and(|it| !it.is_type) {
+                homes.remove(&id);
+            }
+            homes
+        };
+        paths.iter().flat_map(homes).collect()
     }
 }
 

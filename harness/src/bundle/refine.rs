@@ -1,18 +1,14 @@
 //! Makes an assembled bundle as small as the compiler will still take.
 
 use super::compile::{Compiled, Compiler, Depth};
-use super::prune::{Unused, prune};
-use super::{Bundle, LIBRARY_ATTRIBUTE, comments};
+use super::prune::Pruner;
+use super::{Bundle, comments};
 use anyhow::Result;
 use std::path::PathBuf;
 use std::thread;
 
 /// The editions that judges offer.
 const JUDGES_EDITIONS: [&str; 2] = ["2024", "2021"];
-/// How often an item may be put back because the compiler missed it.
-const REPAIRS: usize = 3;
-/// The error for `pub use` of a private module.
-const PRIVATE_EXPORT: &str = "E0365";
 
 #[derive(Clone, Copy)]
 pub struct Target {
@@ -48,72 +44,31 @@ pub fn refine(
     let refiner =
         Refiner { compiler, editions: [edition].into_iter().chain(others).collect(), target };
     if whole.libraries.is_empty() {
-        return refiner.finish(whole).map(|(finished, _)| finished);
+        return refiner.finish(whole);
     }
     let undocumented = comments::without_docs(&whole)?;
     if let Some(finished) = refiner.smallest(&undocumented)? {
         return Ok(finished);
     }
-    let (finished, _) = refiner.finish(undocumented)?;
-    if finished.outcome.is_ok() { Ok(finished) } else { Ok(refiner.finish(whole)?.0) }
+    let finished = refiner.finish(undocumented)?;
+    if finished.outcome.is_ok() { Ok(finished) } else { refiner.finish(whole) }
 }
 
 impl Refiner<'_> {
-    /// Names alone keep every `new` and `len` alive. The compiler knows which of them are called.
     fn smallest(&self, whole: &Bundle) -> Result<Option<Finished>> {
-        let Some((by_name, check)) = self.by_name(whole)? else { return Ok(None) };
-        let mut unused = Unused::found_in(&check.diagnostics);
-        for _ in 0..REPAIRS {
-            let (finished, compiled) = self.finish(prune(&by_name, &unused)?)?;
-            if finished.outcome.is_ok() {
-                return Ok(Some(finished));
-            } else if !unused.spare_what_is_missed(&compiled.diagnostics) {
-                break;
-            }
-        }
-        Ok(Some(self.finish(by_name)?.0).filter(|finished| finished.outcome.is_ok()))
-    }
-
-    /// The bundle without what nothing names, and the compiler's findings on it.
-    fn by_name(&self, whole: &Bundle) -> Result<Option<(Bundle, Compiled)>> {
-        let mut unused = Unused::all_readers();
-        loop {
-            let pruned = prune(whole, &unused)?;
-            let check = self.find_unused(&pruned, self.editions[0])?;
-            if check.succeeded {
-                return Ok(Some((pruned, check)));
-            } else if unused.restore_readers(&check.diagnostics) {
-                continue;
-            }
-            for edition in &self.editions[1..] {
-                let pruned = prune(whole, &Unused::default())?;
-                let check = self.find_unused(&pruned, edition)?;
-                if check.succeeded {
-                    return Ok(Some((pruned, check)));
+        let pruner = Pruner::new(whole, self.compiler)?;
+        for edition in &self.editions {
+            for choice in pruner.choices(edition)? {
+                let finished = self.finish(pruner.apply(&choice)?)?;
+                if finished.outcome.is_ok() {
+                    return Ok(Some(finished));
                 }
             }
-            return Ok(None);
         }
+        Ok(None)
     }
 
-    /// To the compiler, all that is public from the root down is in use. So the libraries are
-    /// made private for this, unless one is exported again. No byte changes its place.
-    fn find_unused(&self, bundle: &Bundle, edition: &str) -> Result<Compiled> {
-        let mut private = bundle.clone();
-        for name in &bundle.libraries {
-            let [before, after] =
-                ["pub", "   "].map(|it| format!("{LIBRARY_ATTRIBUTE}\n{it} mod {name} {{"));
-            private.source = private.source.replace(&before, &after);
-        }
-        let check = self.compiler.compile(&private, edition, Depth::Check)?;
-        match check.diagnostics.iter().any(|it| it.lint() == PRIVATE_EXPORT) {
-            true => self.compiler.compile(bundle, edition, Depth::Check),
-            false => Ok(check),
-        }
-    }
-
-    /// Also returns what the solution's own edition made of it.
-    fn finish(&self, bundle: Bundle) -> Result<(Finished, Compiled)> {
+    fn finish(&self, bundle: Bundle) -> Result<Finished> {
         let was_compacted =
             bundle.source.len() > self.target.max_bytes && !bundle.libraries.is_empty();
         let bundle = if was_compacted { comments::compacted(&bundle)? } else { bundle };
@@ -146,9 +101,6 @@ impl Refiner<'_> {
         let first_line = |text: &str| text.lines().next().unwrap_or_default().to_owned();
         let refusals =
             refused.map(|(&edition, it)| (edition.to_owned(), first_line(&it.messages))).collect();
-        Ok((
-            Finished { bundle, outcome, refusals, was_compacted, needed_all_modules: false },
-            results.remove(0),
-        ))
+        Ok(Finished { bundle, outcome, refusals, was_compacted, needed_all_modules: false })
     }
 }

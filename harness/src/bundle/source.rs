@@ -119,6 +119,15 @@ impl<'a> Edits<'a> {
         self.replace(if alone { before.len()..end } else { place }, "");
     }
 
+    /// The text with blanks over every edited place, so that all else keeps its line and offset.
+    pub fn blank(&self) -> String {
+        let mut bytes = self.text.as_bytes().to_vec();
+        for (place, _) in &self.list {
+            bytes[place.clone()].iter_mut().filter(|it| **it != b'\n').for_each(|it| *it = b' ');
+        }
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+
     /// The edited text of `part`.
     pub fn apply(&mut self, part: Place) -> String {
         self.list

@@ -233,6 +233,33 @@ fn unused_items_go_and_behaviour_stays() {
 }
 
 #[test]
+fn an_impl_that_is_never_called_goes_unless_a_call_would_fall_to_another() {
+    let library = "pub trait Named { fn own(&self) -> u32; fn size(&self) -> usize { std::mem::size_of_val(self) } }
+        pub struct Outer(pub u8, pub u8);
+        impl std::ops::Deref for Outer { type Target = u8;
+            fn deref(&self) -> &u8 { &self.0 } }
+        impl Named for u8 {
+            fn own(&self) -> u32 { 1 } }
+        impl Named for Outer {
+            fn own(&self) -> u32 { 2 } }
+        impl Named for String {
+            fn own(&self) -> u32 { 777 } }";
+    let bundled = |expression: &str, answer: &str| {
+        let sandbox = app(
+            &format!("{{ use algo::Named; let it = algo::Outer(1, 2); {expression} }}"),
+            answer,
+            &["algo"],
+        );
+        sandbox.library("algo", "", &[("lib.rs", library)]);
+        sandbox.run(&["bundle", "app", "--no-check"]).exits(0).out
+    };
+    let source = bundled("it.own()", "2");
+    assert!(!source.contains("777") && !source.contains("Deref for"), "{source}");
+    // Without its `impl`, `it.size()` would still compile, and give the size of a `u8`.
+    assert!(bundled("((*it).own(), it.size())", "(1, 2)").contains("Named for Outer"));
+}
+
+#[test]
 fn a_plain_main_is_its_own_bundle_and_the_judge_is_minded() {
     let sandbox = app("0", "1", &[]);
     let main = "// mine\nfn main() {\n    println!(\"1\");\n}\n";

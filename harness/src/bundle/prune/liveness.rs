@@ -1,7 +1,8 @@
 //! Decides which pieces stay.
 
-use super::Unused;
-use super::pieces::{Inventory, Kind, Piece};
+use super::findings::Findings;
+use super::pieces::{Conditional, Inventory, Kind, Piece};
+use super::standing::{Evidence, Standing};
 use std::collections::HashSet;
 
 type Names<'a> = HashSet<&'a str>;
@@ -9,10 +10,11 @@ type Names<'a> = HashSet<&'a str>;
 struct Walk<'a> {
     pieces: &'a [Piece],
     kept: Vec<bool>,
-    /// The compiler found these unused, and no judge could differ.
-    barred: Vec<bool>,
+    standings: Vec<Standing>,
     /// Mentioned by code that stays.
     words: Names<'a>,
+    /// Mentioned by code that stays and is not known to be called.
+    uncalled_words: Names<'a>,
     /// What the libraries define.
     types: Names<'a>,
     traits: Names<'a>,
@@ -22,48 +24,49 @@ struct Walk<'a> {
     kept_names: Names<'a>,
 }
 
-pub fn kept(inventory: &Inventory, unused: &Unused) -> Vec<bool> {
-    let pieces = &inventory.pieces;
-    // What a judge may build and this machine does not is out of the compiler's sight.
-    let unseen =
-        Walk::new(pieces, vec![false; pieces.len()]).run(&inventory.conditional_words, false).words;
-    let is_barred = |piece: &Piece| {
-        let is_reported = match piece.kind {
-            Kind::Value => unused.starts.contains(&piece.name_start),
-            // A trait in scope is used without being named, so any unseen code might need it.
-            Kind::Import { .. } => {
-                unused.starts.contains(&piece.name_start) && !inventory.is_near_condition(piece)
-            }
-            _ => false,
-        };
-        let is_needed = unused.spared.contains(&piece.name) || unseen.contains(piece.name.as_str());
-        (is_reported && !is_needed)
-            || (inventory.conditional_places.is_empty()
-                && inventory.is_reader_among(piece, &unused.readers))
-    };
-    Walk::new(pieces, pieces.iter().map(is_barred).collect()).run(&inventory.root_words, true).kept
+/// All that is mentioned.
+pub fn by_name(inventory: &Inventory) -> Vec<bool> {
+    let mut walk = Walk::new(&inventory.pieces, vec![Standing::Unknown; inventory.pieces.len()]);
+    inventory.roots.iter().for_each(|root| walk.mention(&root.words, Standing::Unknown));
+    walk.run(Scope::Program).kept
 }
 
-impl Inventory {
-    fn is_reader_among(&self, piece: &Piece, readers: &[&str]) -> bool {
-        let modules = std::iter::successors(piece.parent, |&module| self.pieces[module].parent);
-        let is_an_impl = matches!(piece.kind, Kind::TraitImpl { .. } | Kind::MacroCall(_));
-        is_an_impl
-            && readers.iter().any(|&reader| piece.words.contains(reader))
-            && modules.map(|module| self.pieces[module].name.as_str()).eq(["readable", "contest"])
+/// What is left of `by_name` after the compiler's findings.
+pub fn kept(inventory: &Inventory, by_name: &[bool], findings: &Findings) -> Vec<bool> {
+    let pieces = &inventory.pieces;
+    let is_dropped = |at: usize| {
+        pieces.iter().zip(by_name).any(|(piece, kept)| !kept && piece.place.contains(&at))
+    };
+    let conditionals: Vec<&Conditional> =
+        inventory.conditionals.iter().filter(|it| !is_dropped(it.place.start)).collect();
+    let mut unseen = Walk::new(pieces, vec![Standing::Unknown; pieces.len()]);
+    conditionals.iter().for_each(|it| unseen.mention(&it.words, Standing::Unknown));
+    let evidence = Evidence {
+        pieces,
+        by_name,
+        findings,
+        // Code that is out of the compiler's sight may call any `impl`.
+        called_lines: findings.called_lines.as_ref().filter(|_| conditionals.is_empty()),
+        unseen_words: unseen.run(Scope::Named).words,
+        conditionals,
+    };
+    let mut walk = Walk::new(pieces, evidence.standings());
+    for root in &inventory.roots {
+        let is_called = root.lines.as_ref().is_some_and(|lines| evidence.is_called(lines));
+        walk.mention(&root.words, if is_called { Standing::Called } else { Standing::Unknown });
     }
+    walk.run(Scope::Program).kept
+}
 
-    /// Whether code that this machine does not build stands in the piece's module.
-    fn is_near_condition(&self, piece: &Piece) -> bool {
-        let module = piece.parent.map(|parent| &self.pieces[parent].place);
-        module.is_some_and(|module| {
-            self.conditional_places.iter().any(|it| it.start < module.end && module.start < it.end)
-        })
-    }
+#[derive(PartialEq)]
+enum Scope {
+    Program,
+    /// Only what is named is followed.
+    Named,
 }
 
 impl<'a> Walk<'a> {
-    fn new(pieces: &'a [Piece], barred: Vec<bool>) -> Self {
+    fn new(pieces: &'a [Piece], standings: Vec<Standing>) -> Self {
         let named = |wanted: fn(&Kind) -> bool| {
             pieces.iter().filter(move |it| wanted(&it.kind)).map(|it| it.name.as_str())
         };
@@ -76,7 +79,8 @@ impl<'a> Walk<'a> {
         Self {
             pieces,
             kept: vec![false; pieces.len()],
-            barred,
+            standings,
+            uncalled_words: Names::new(),
             words: Names::new(),
             types: named(|kind| matches!(kind, Kind::Type)).collect(),
             traits: named(|kind| matches!(kind, Kind::Trait { .. })).collect(),
@@ -86,15 +90,20 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Unless `is_whole_program`, only what is named is followed.
-    fn run(mut self, roots: &'a HashSet<String>, is_whole_program: bool) -> Self {
-        self.words.extend(roots.iter().map(String::as_str));
+    fn mention(&mut self, words: &'a HashSet<String>, by: Standing) {
+        self.words.extend(words.iter().map(String::as_str));
+        if by != Standing::Called {
+            self.uncalled_words.extend(words.iter().map(String::as_str));
+        }
+    }
+
+    fn run(mut self, scope: Scope) -> Self {
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for index in 0..self.pieces.len() {
                 let piece = &self.pieces[index];
-                let counts = is_whole_program || self.words.contains(piece.name.as_str());
-                if !self.kept[index] && !self.barred[index] && counts && self.is_needed(index) {
+                let counts = scope == Scope::Program || self.words.contains(piece.name.as_str());
+                if !self.kept[index] && counts && self.may_stay(index) && self.is_needed(index) {
                     self.keep(index);
                     changed = true;
                 }
@@ -106,12 +115,30 @@ impl<'a> Walk<'a> {
     fn keep(&mut self, index: usize) {
         let piece = &self.pieces[index];
         if !std::mem::replace(&mut self.kept[index], true) {
-            self.words.extend(piece.words.iter().map(String::as_str));
+            self.mention(&piece.words, self.standings[index]);
             if matches!(piece.kind, Kind::Type | Kind::Trait { .. } | Kind::Module) {
                 self.kept_names.insert(&piece.name);
             }
             piece.parent.into_iter().for_each(|parent| self.keep(parent));
         }
+    }
+
+    fn may_stay(&self, index: usize) -> bool {
+        let piece = &self.pieces[index];
+        match (self.standings[index], &piece.kind) {
+            (Standing::Unknown | Standing::Called, _) => true,
+            (Standing::Barred, _) | (Standing::Idle, Kind::TraitImpl { .. }) => false,
+            (Standing::Idle, Kind::MacroCall(expansion)) => {
+                expansion.defines.iter().any(|name| self.words.contains(name.as_str()))
+            }
+            (Standing::Idle, Kind::TraitMember { of }) if self.is_foreign(of, piece) => true,
+            (Standing::Idle, _) => self.uncalled_words.contains(piece.name.as_str()),
+        }
+    }
+
+    /// Whether the member is of a trait that no library in the bundle defines.
+    fn is_foreign(&self, of: &str, member: &Piece) -> bool {
+        !self.trait_members.contains(&(of, member.name.as_str()))
     }
 
     fn is_needed(&self, index: usize) -> bool {
@@ -129,10 +156,7 @@ impl<'a> Walk<'a> {
                 Kind::Trait { members } => {
                     is_mentioned(&piece.name) || members.iter().any(is_mentioned)
                 }
-                Kind::TraitMember { of } => {
-                    is_mentioned(&piece.name)
-                        || !self.trait_members.contains(&(of.as_str(), piece.name.as_str()))
-                }
+                Kind::TraitMember { of } => is_mentioned(&piece.name) || self.is_foreign(of, piece),
                 Kind::TraitImpl { header } => self.has_all_of(header),
                 // Its members bring it in.
                 Kind::InherentImpl { .. } => false,

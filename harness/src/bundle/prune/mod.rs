@@ -1,106 +1,119 @@
 //! Leaves out the items of libraries that the solution does not use.
 //!
-//! An item stays if kept code mentions its name. That errs only towards keeping: whatever acts
-//! without being named, such as `Drop` or an operator, is in an `impl` that stays with its type.
+//! At first an item stays if kept code mentions its name, and an `impl` stays with its type. The
+//! compiler then tells which of those are never called. A bundle without them counts only if the
+//! compiler makes code for exactly the same functions, so no call can have fallen to another one.
 
+mod findings;
+mod implemented;
 mod liveness;
 mod macros;
 mod pieces;
+mod standing;
 
-use super::comments::is_licence;
+use super::comments::{self, is_licence};
+use super::compile::{Compiled, Compiler, Depth};
 use super::source::{self, Edits, Place};
-use super::{Bundle, rewrite};
-use crate::build::Diagnostic;
+use super::{Bundle, LIBRARY_ATTRIBUTE, rewrite};
 use anyhow::Result;
+use findings::Findings;
 use pieces::{Inventory, Kind};
-use std::collections::{BTreeSet, HashSet};
 
-/// What the compiler found to be unused, though its name is mentioned.
-#[derive(Default)]
-pub struct Unused {
-    /// Where the names and imports start.
-    starts: BTreeSet<usize>,
-    /// Names that code which stays still needs.
-    spared: HashSet<String>,
-    /// The types that `Scanner` is taken not to read, until the compiler misses one. No `impl`
-    /// of another trait is dropped on trial, since a call could then fall to a different one.
-    readers: Vec<&'static str>,
+/// How often pieces may be put back because the compiler missed them.
+const REPAIRS: usize = 6;
+/// The error for `pub use` of a private module.
+const PRIVATE_EXPORT: &str = "E0365";
+
+pub struct Pruner<'a> {
+    whole: &'a Bundle,
+    inventory: Inventory,
+    compiler: &'a Compiler<'a>,
 }
 
-/// The `impl`s of `contest::Readable` beside those for integers, each by a word that it alone has.
-const READERS: [&str; 5] = ["floats", "tuples", "char", "Vec", "String"];
+/// For each piece, whether it stays.
+pub type Choice = Vec<bool>;
 
-impl Unused {
-    pub fn found_in(diagnostics: &[Diagnostic]) -> Self {
-        let findings =
-            diagnostics.iter().filter(|it| ["dead_code", "unused_imports"].contains(&it.lint()));
-        let spans = findings.flat_map(|it| &it.spans).filter(|span| span.is_primary);
-        Self { starts: spans.map(|span| span.byte_start).collect(), ..Self::default() }
+impl<'a> Pruner<'a> {
+    pub fn new(whole: &'a Bundle, compiler: &'a Compiler<'a>) -> Result<Self> {
+        let file = source::parse(source::tokenize(&whole.source, "the bundle")?, "the bundle")?;
+        Ok(Self { whole, inventory: Inventory::take(&file, whole), compiler })
     }
 
-    pub fn all_readers() -> Self {
-        Self { readers: READERS.into(), ..Self::default() }
+    /// The choices worth trying, smallest first. None if even the cautious one does not compile.
+    pub fn choices(&self, edition: &str) -> Result<Vec<Choice>> {
+        let mut findings = Findings::default();
+        let by_name = liveness::by_name(&self.inventory);
+        let first = self.probe(&by_name, edition)?;
+        if !first.succeeded {
+            return Ok(Vec::new());
+        }
+        findings.note_unused(&first.diagnostics);
+        findings.called_lines = Some(first.instances.lines());
+        let choose = |findings: &Findings| liveness::kept(&self.inventory, &by_name, findings);
+        for repairs in 0..2 * REPAIRS {
+            let choice = choose(&findings);
+            let trial = self.probe(&choice, edition)?;
+            if trial.succeeded && trial.instances == first.instances {
+                findings.note_unused(&trial.diagnostics);
+                let mut choices = vec![choose(&findings), choice];
+                choices.dedup();
+                return Ok(choices);
+            }
+            let can_repair = repairs != REPAIRS
+                && findings.spare_what_is_missed(&trial.diagnostics, &self.inventory, &choice);
+            if !can_repair && findings.called_lines.take().is_none() {
+                break;
+            }
+        }
+        Ok(vec![by_name])
     }
 
-    /// False if the errors are not about a reader that was left out.
-    pub fn restore_readers(&mut self, diagnostics: &[Diagnostic]) -> bool {
-        let errors =
-            diagnostics.iter().filter(|it| it.is_error() && it.message.contains("Readable"));
-        let (messages, before): (Vec<&str>, _) =
-            (errors.map(|it| &*it.message).collect(), self.readers.len());
-        let is_missed = |reader: &str| {
-            let signs: &[&str] = match reader {
-                "floats" => &["`f32", "`f64", "{float}"],
-                "tuples" => &["`("],
-                "String" => &["String"],
-                "Vec" => &["Vec<", "String"],
-                _ => &["`char"],
-            };
-            messages.iter().any(|message| signs.iter().any(|sign| message.contains(sign)))
-        };
-        self.readers.retain(|reader| !is_missed(reader));
-        self.readers.len() < before
-    }
-
-    /// Code that is dead too, but cannot be taken out, may call a dead function. False if the
-    /// errors name nothing new.
-    pub fn spare_what_is_missed(&mut self, diagnostics: &[Diagnostic]) -> bool {
-        let (before, errors) = (self.spared.len(), diagnostics.iter().filter(|it| it.is_error()));
-        let quoted = errors.flat_map(|error| error.message.split('`').skip(1).step_by(2));
-        self.spared.extend(quoted.filter_map(|path| path.rsplit("::").next()).map(String::from));
-        self.spared.len() > before
-    }
-}
-
-pub fn prune(bundle: &Bundle, unused: &Unused) -> Result<Bundle> {
-    let text = bundle.source.as_str();
-    let inventory = Inventory::take(
-        &source::parse(source::tokenize(text, "the bundle")?, "the bundle")?,
-        bundle,
-    );
-    let kept = liveness::kept(&inventory, unused);
-    let mut edits = Edits::new(text);
-    let dropped =
-        || inventory.pieces.iter().zip(&kept).filter(|(_, kept)| !**kept).map(|(piece, _)| piece);
-    for piece in dropped().filter(|piece| !matches!(piece.kind, Kind::Import { .. })) {
-        edits.remove(with_comments_above(text, piece.place.clone()));
-    }
-    let dead_leaves = dropped()
-        .filter(|it| matches!(it.kind, Kind::Import { .. }))
-        .map(|it| it.place.start)
-        .collect();
-    for (place, tree) in &inventory.use_items {
-        if rewrite::prune(tree, &dead_leaves, text, &mut edits) {
-            edits.remove(with_comments_above(text, place.clone()));
+    /// Compiles a choice in which no byte has changed its place, so that all findings fit together.
+    /// To the compiler, all that is public from the root down is in use. So the libraries are made
+    /// private for this, unless one is exported again.
+    fn probe(&self, choice: &Choice, edition: &str) -> Result<Compiled> {
+        let public = self.with_source(self.removals(choice).blank());
+        let mut private = public.clone();
+        for name in &public.libraries {
+            let [before, after] =
+                ["pub", "   "].map(|it| format!("{LIBRARY_ATTRIBUTE}\n{it} mod {name} {{"));
+            private.source = private.source.replace(&before, &after);
+        }
+        let probe = self.compiler.compile(&private, edition, Depth::Probe)?;
+        match probe.diagnostics.iter().any(|it| it.lint() == PRIVATE_EXPORT) {
+            true => self.compiler.compile(&public, edition, Depth::Probe),
+            false => Ok(probe),
         }
     }
-    let source = super::comments::without_gaps(&Bundle {
-        source: edits.apply(0..text.len()),
-        ..bundle.clone()
-    })?;
-    let mut externals = source.externals.clone();
-    externals.retain(|external| crate::text::has_word(&source.source, &external.name));
-    Ok(Bundle { externals, ..source })
+
+    pub fn apply(&self, choice: &Choice) -> Result<Bundle> {
+        let source = self.removals(choice).apply(0..self.whole.source.len());
+        comments::without_gaps(&self.with_source(source))
+    }
+
+    fn with_source(&self, source: String) -> Bundle {
+        let mut externals = self.whole.externals.clone();
+        externals.retain(|external| crate::text::has_word(&source, &external.name));
+        Bundle { source, externals, libraries: self.whole.libraries.clone() }
+    }
+
+    fn removals(&self, choice: &Choice) -> Edits<'_> {
+        let text = self.whole.source.as_str();
+        let mut edits = Edits::new(text);
+        let dropped = self.inventory.pieces.iter().zip(choice).filter(|(_, kept)| !**kept);
+        let (imports, items): (Vec<_>, Vec<_>) =
+            dropped.map(|(piece, _)| piece).partition(|it| matches!(it.kind, Kind::Import { .. }));
+        for piece in items {
+            edits.remove(with_comments_above(text, piece.place.clone()));
+        }
+        let dead_leaves = imports.iter().map(|it| it.place.start).collect();
+        for (place, tree) in &self.inventory.use_items {
+            if rewrite::prune(tree, &dead_leaves, text, &mut edits) {
+                edits.remove(with_comments_above(text, place.clone()));
+            }
+        }
+        edits
+    }
 }
 
 /// The item with the comment that describes it.

@@ -1,13 +1,15 @@
 //! Splits a bundle's libraries into the pieces that can be left out one by one.
 
+use super::implemented::Implemented;
 use super::macros::{Expansion, Macros};
 use crate::bundle::Bundle;
 use crate::bundle::mentions::{self, Tree, mentions};
 use crate::bundle::source::{self, Place, Tokens, place};
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use std::collections::HashSet;
-use syn::{Ident, ImplItem, Item, ItemImpl, ItemTrait, ItemUse, TraitItem, Visibility};
+use syn::spanned::Spanned;
+use syn::{Ident, ImplItem, Item, ItemImpl, ItemTrait, ItemUse, Signature, TraitItem, Visibility};
 
 /// With one of these, an item works without being named.
 const ROOTING_WORDS: [&str; 6] =
@@ -18,16 +20,37 @@ const SETTLED_WORDS: [&str; 6] = ["feature", "test", "debug_assertions", "all", 
 pub struct Inventory {
     pub pieces: Vec<Piece>,
     pub use_items: Vec<(Place, Tree)>,
-    /// What the solution itself mentions.
-    pub root_words: HashSet<String>,
-    /// What is mentioned by code that a judge may build and this machine does not.
-    pub conditional_words: HashSet<String>,
-    pub conditional_places: Vec<Place>,
+    /// The solution's own items.
+    pub roots: Vec<Root>,
+    pub conditionals: Vec<Conditional>,
+}
+
+pub struct Root {
+    pub words: HashSet<String>,
+    /// If it is a function.
+    pub lines: Option<Lines>,
+}
+
+/// Code that a judge may build and this machine does not.
+pub struct Conditional {
+    pub place: Place,
+    pub words: HashSet<String>,
+}
+
+pub type Lines = std::ops::RangeInclusive<usize>;
+
+pub fn lines(span: Span) -> Lines {
+    span.start().line..=span.end().line
 }
 
 pub struct Piece {
     pub place: Place,
+    pub lines: Lines,
     pub kind: Kind,
+    /// It is of use only if it is called while the program runs, which a `const fn` need not be.
+    pub is_function: bool,
+    /// Not empty if it is one or more `impl` blocks that only a call can use.
+    pub implements: Vec<Implemented>,
     pub name: String,
     /// Where the compiler points when it finds the piece unused.
     pub name_start: usize,
@@ -68,6 +91,23 @@ pub enum Kind {
     Always,
 }
 
+#[derive(Clone, Copy)]
+enum Name<'a> {
+    Function(&'a Signature),
+    Other(&'a Ident),
+    Missing,
+}
+
+impl<'a> Name<'a> {
+    fn ident(self) -> Option<&'a Ident> {
+        match self {
+            Self::Function(signature) => Some(&signature.ident),
+            Self::Other(ident) => Some(ident),
+            Self::Missing => None,
+        }
+    }
+}
+
 pub fn words(stream: TokenStream) -> HashSet<String> {
     let (mut found, mut pending) = (HashSet::new(), vec![stream]);
     while let Some(stream) = pending.pop() {
@@ -105,14 +145,17 @@ fn has_open_condition(stream: TokenStream) -> bool {
     })
 }
 
+fn macro_call(call: &syn::Macro, macros: &Macros) -> Kind {
+    macros.expansion(call).map_or(Kind::Always, Kind::MacroCall)
+}
+
 impl Inventory {
     pub fn take(file: &syn::File, bundle: &Bundle) -> Self {
         let mut inventory = Self {
             pieces: Vec::new(),
             use_items: Vec::new(),
-            root_words: HashSet::new(),
-            conditional_words: HashSet::new(),
-            conditional_places: Vec::new(),
+            roots: Vec::new(),
+            conditionals: Vec::new(),
         };
         let macros = Macros::defined_in(file);
         for item in &file.items {
@@ -121,23 +164,24 @@ impl Inventory {
                 inventory.add_item(item, None, &macros);
             } else {
                 inventory.note_conditions(item);
-                inventory.root_words.extend(words(item.to_token_stream()));
+                let lines = matches!(item, Item::Fn(_)).then(|| lines(item.span()));
+                inventory.roots.push(Root { words: words(item.to_token_stream()), lines });
             }
         }
         inventory
     }
 
     fn note_conditions(&mut self, node: &impl ToTokens) {
-        if has_open_condition(node.to_token_stream()) {
-            self.conditional_words.extend(words(node.to_token_stream()));
-            self.conditional_places.push(place(node));
+        let tokens = node.to_token_stream();
+        if has_open_condition(tokens.clone()) {
+            self.conditionals.push(Conditional { place: place(node), words: words(tokens) });
         }
     }
 
     /// `own` is the part whose words are the piece's.
     fn add(
         &mut self,
-        place: Place,
+        span: Span,
         kind: Kind,
         ident: Option<&Ident>,
         own: TokenStream,
@@ -145,19 +189,30 @@ impl Inventory {
     ) -> usize {
         let (name, name_start) =
             ident.map(|it| (source::name(it), source::place(it).start)).unwrap_or_default();
-        self.pieces.push(Piece { place, kind, name, name_start, words: words(own), parent });
+        let implements = match &kind {
+            Kind::MacroCall(expansion) => expansion.implements.clone(),
+            _ => Vec::new(),
+        };
+        let (place, lines, words) = (span.byte_range(), lines(span), words(own));
+        self.pieces.push(Piece {
+            place,
+            lines,
+            kind,
+            is_function: false,
+            implements,
+            name,
+            name_start,
+            words,
+            parent,
+        });
         self.pieces.len() - 1
     }
 
-    fn add_whole(
-        &mut self,
-        node: &impl ToTokens,
-        kind: Kind,
-        ident: Option<&Ident>,
-        parent: Option<usize>,
-    ) {
-        self.note_conditions(node);
-        self.add(place(node), kind, ident, node.to_token_stream(), parent);
+    fn add_whole(&mut self, node: &impl ToTokens, kind: Kind, name: Name, parent: Option<usize>) {
+        let tokens = node.to_token_stream();
+        self.note_conditions(&tokens);
+        let id = self.add(tokens.span(), kind, name.ident(), tokens, parent);
+        self.pieces[id].is_function = matches!(name, Name::Function(it) if it.constness.is_none());
     }
 
     fn add_item(&mut self, item: &Item, parent: Option<usize>, macros: &Macros) {
@@ -166,13 +221,13 @@ impl Inventory {
             let is_root = ident == "_" || marks.any(|word| ROOTING_WORDS.contains(&word.as_str()));
             if is_root { Kind::Always } else { Kind::Value }
         };
-        let (kind, ident) = match item {
+        let (kind, name) = match item {
             Item::Mod(module) => {
                 if module.attrs.iter().any(|it| has_open_condition(it.to_token_stream())) {
                     self.note_conditions(module);
                 }
                 let id = self.add(
-                    place(item),
+                    item.span(),
                     Kind::Module,
                     Some(&module.ident),
                     TokenStream::new(),
@@ -182,22 +237,22 @@ impl Inventory {
                 return items.for_each(|item| self.add_item(item, Some(id), macros));
             }
             Item::Use(import) => return self.add_imports(import, parent),
-            Item::Impl(block) => return self.add_impl(block, parent),
+            Item::Impl(block) => return self.add_impl(block, parent, macros),
             Item::Trait(definition) => return self.add_trait(definition, parent),
-            Item::Fn(it) => (value(&it.attrs, &it.sig.ident), Some(&it.sig.ident)),
-            Item::Const(it) => (value(&it.attrs, &it.ident), Some(&it.ident)),
-            Item::Static(it) => (value(&it.attrs, &it.ident), Some(&it.ident)),
-            Item::Struct(it) => (Kind::Type, Some(&it.ident)),
-            Item::Enum(it) => (Kind::Type, Some(&it.ident)),
-            Item::Union(it) => (Kind::Type, Some(&it.ident)),
-            Item::Type(it) => (Kind::Alias, Some(&it.ident)),
-            Item::Macro(it) if it.ident.is_some() => (Kind::Alias, it.ident.as_ref()),
-            Item::Macro(it) => {
-                (macros.expansion(&it.mac).map_or(Kind::Always, Kind::MacroCall), None)
-            }
-            _ => (Kind::Always, None),
+            Item::Fn(it) => (value(&it.attrs, &it.sig.ident), Name::Function(&it.sig)),
+            Item::Const(it) => (value(&it.attrs, &it.ident), Name::Other(&it.ident)),
+            Item::Static(it) => (value(&it.attrs, &it.ident), Name::Other(&it.ident)),
+            Item::Struct(it) => (Kind::Type, Name::Other(&it.ident)),
+            Item::Enum(it) => (Kind::Type, Name::Other(&it.ident)),
+            Item::Union(it) => (Kind::Type, Name::Other(&it.ident)),
+            Item::Type(it) => (Kind::Alias, Name::Other(&it.ident)),
+            Item::Macro(it) => match &it.ident {
+                Some(ident) => (Kind::Alias, Name::Other(ident)),
+                None => (macro_call(&it.mac, macros), Name::Missing),
+            },
+            _ => (Kind::Always, Name::Missing),
         };
-        self.add_whole(item, kind, ident, parent);
+        self.add_whole(item, kind, name, parent);
     }
 
     fn add_imports(&mut self, import: &ItemUse, parent: Option<usize>) {
@@ -211,6 +266,9 @@ impl Inventory {
             self.pieces.push(Piece {
                 name_start: leaf.place.start,
                 place: leaf.place,
+                lines: 0..=0,
+                is_function: false,
+                implements: Vec::new(),
                 name: leaf.binding.unwrap_or_default(),
                 words: leaf.path.iter().cloned().collect(),
                 kind: Kind::Import { path: leaf.path, public },
@@ -221,35 +279,36 @@ impl Inventory {
     }
 
     fn add_trait(&mut self, definition: &ItemTrait, parent: Option<usize>) {
-        fn ident(member: &TraitItem) -> Option<&Ident> {
+        fn name(member: &TraitItem) -> Name<'_> {
             match member {
-                TraitItem::Fn(it) => Some(&it.sig.ident),
-                TraitItem::Const(it) => Some(&it.ident),
-                _ => None,
+                TraitItem::Fn(it) => Name::Function(&it.sig),
+                TraitItem::Const(it) => Name::Other(&it.ident),
+                _ => Name::Missing,
             }
         }
-        let members = definition.items.iter().filter_map(ident).map(source::name).collect();
+        let members =
+            definition.items.iter().filter_map(|it| name(it).ident()).map(source::name).collect();
         let mut own = definition.supertraits.to_token_stream();
         own.extend([
             definition.generics.to_token_stream(),
             definition.generics.where_clause.to_token_stream(),
         ]);
         let id = self.add(
-            place(definition),
+            definition.span(),
             Kind::Trait { members },
             Some(&definition.ident),
             own,
             parent,
         );
         for member in &definition.items {
-            let kind = ident(member).map_or(Kind::Always, |_| Kind::TraitMember {
+            let kind = name(member).ident().map_or(Kind::Always, |_| Kind::TraitMember {
                 of: source::name(&definition.ident),
             });
-            self.add_whole(member, kind, ident(member), Some(id));
+            self.add_whole(member, kind, name(member), Some(id));
         }
     }
 
-    fn add_impl(&mut self, block: &ItemImpl, parent: Option<usize>) {
+    fn add_impl(&mut self, block: &ItemImpl, parent: Option<usize>, macros: &Macros) {
         if block.attrs.iter().any(|it| has_open_condition(it.to_token_stream())) {
             self.note_conditions(block);
         }
@@ -266,19 +325,32 @@ impl Inventory {
             implemented.and_then(|path| path.segments.last()).map(|last| source::name(&last.ident));
         let kind =
             if of.is_some() { Kind::TraitImpl { header } } else { Kind::InherentImpl { header } };
-        let id = self.add(place(block), kind, None, own, parent);
+        let id = self.add(block.span(), kind, None, own, parent);
+        self.pieces[id].implements.extend(only_for_calls(block));
         for member in &block.items {
-            let ident = match member {
-                ImplItem::Fn(it) => Some(&it.sig.ident),
-                ImplItem::Const(it) => Some(&it.ident),
-                _ => None,
+            let name = match member {
+                ImplItem::Fn(it) => Name::Function(&it.sig),
+                ImplItem::Const(it) => Name::Other(&it.ident),
+                _ => Name::Missing,
             };
-            let kind = match (ident, of.clone()) {
-                (None, _) => Kind::Always,
-                (Some(_), Some(of)) => Kind::TraitMember { of },
-                (Some(_), None) => Kind::Value,
+            let kind = match (member, name, of.clone()) {
+                (ImplItem::Macro(it), _, None) => macro_call(&it.mac, macros),
+                (_, Name::Missing, _) => Kind::Always,
+                (_, _, Some(of)) => Kind::TraitMember { of },
+                (_, _, None) => Kind::Value,
             };
-            self.add_whole(member, kind, ident, Some(id));
+            self.add_whole(member, kind, name, Some(id));
         }
     }
+}
+
+/// A constant or a marker works without a call, and `Drop` changes what may be done with a type.
+fn only_for_calls(block: &ItemImpl) -> Option<Implemented> {
+    let has = |wanted: fn(&ImplItem) -> bool| block.items.iter().any(wanted);
+    if !has(|it| matches!(it, ImplItem::Fn(_))) || has(|it| matches!(it, ImplItem::Const(_))) {
+        return None;
+    }
+    let tokens = Tokens::new(block.to_token_stream());
+    let start = (0..tokens.0.len()).find(|&at| tokens.is_word(at, "impl"))?;
+    Implemented::read(&tokens, start, tokens.0.len() - 1).filter(|it| !it.is_drop())
 }
