@@ -80,7 +80,7 @@ fn missed_impls(
     guesses.into_iter().map(fitting).find(|it| !it.is_empty()).unwrap_or_default()
 }
 
-/// The trait and the head of the type in each "the trait `A` is not implemented for `B`".
+/// The trait and the head of the type of each bound that an error says is not met.
 fn unmet_bounds(text: &str) -> Vec<(String, String)> {
     let parts: Vec<&str> = text.split('`').collect();
     let bound = |it: &[&str]| match it[1] {
@@ -90,7 +90,9 @@ fn unmet_bounds(text: &str) -> Vec<(String, String)> {
         " to implement " => Some((type_head(it[2]), type_head(it[0]))),
         _ => None,
     };
-    parts.windows(3).filter_map(bound).collect()
+    let written_out = parts.iter().skip(1).step_by(2).filter_map(|quoted| quoted.split_once(": "));
+    let written_out = written_out.map(|(kind, of)| (type_head(of), type_head(kind)));
+    parts.windows(3).filter_map(bound).chain(written_out).collect()
 }
 
 #[cfg(test)]
@@ -100,8 +102,9 @@ mod tests {
     #[test]
     fn an_error_names_the_trait_and_the_kind_of_type() {
         let text = "^^^ the trait `io::Readable<u8>` is not implemented for `(usize, usize)`\n\
-                    note: an implementation of `Add` might be missing for `algo::Mint<7>`";
-        let expected = [("Readable", "("), ("Add", "Mint")].map(|(a, b)| (a.into(), b.into()));
+                    note: an implementation of `Add` might be missing for `algo::Mint<7>`, as `Fx: Hasher`";
+        let expected = [("Readable", "("), ("Add", "Mint"), ("Hasher", "Fx")]
+            .map(|(a, b)| (a.into(), b.into()));
         assert_eq!(unmet_bounds(text), expected);
     }
 }
