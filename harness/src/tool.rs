@@ -6,8 +6,12 @@ use anyhow::{Context, Result};
 use std::io::{BufRead, BufReader, Read};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::time::Duration;
 use std::{env, thread};
+
+/// A server that a tool leaves behind, as linkers and compiler caches do, keeps its pipes open.
+const LAST_WORDS_TIME: Duration = Duration::from_secs(2);
 
 pub struct Output {
     pub success: bool,
@@ -45,34 +49,44 @@ pub fn run_showing(command: &mut Command, cancel: &Cancel, progress: fn(&str)) -
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let program = command.get_program().to_string_lossy().into_owned();
     let mut tree = Tree::spawn(command).with_context(|| format!("cannot start `{program}`"))?;
-    let (mut stdout, stderr) =
-        tree.0.stdout.take().zip(tree.0.stderr.take()).context("no pipes")?;
-    let collector = thread::spawn(move || {
-        let mut bytes = Vec::new();
-        stdout.read_to_end(&mut bytes).map(|_| bytes)
-    });
+    let (stdout, stderr) = tree.0.stdout.take().zip(tree.0.stderr.take()).context("no pipes")?;
     let (sender, lines) = mpsc::channel();
-    thread::spawn(move || {
-        let mut lines = BufReader::new(stderr).split(b'\n').map_while(Result::ok);
-        lines.try_for_each(|line| sender.send(line))
-    });
-    let mut stderr = String::new();
+    forward_lines(stdout, Line::Out, sender.clone());
+    forward_lines(stderr, Line::Err, sender);
+    let (mut stdout, mut stderr, mut has_ended) = (String::new(), String::new(), false);
     while !cancel.is_set() {
-        match lines.recv_timeout(PATIENCE) {
-            Ok(line) => {
-                let line = String::from_utf8_lossy(&line);
+        match lines.recv_timeout(if has_ended { LAST_WORDS_TIME } else { PATIENCE }) {
+            Ok(Line::Out(line)) => stdout.extend([&line, "\n"]),
+            Ok(Line::Err(line)) => {
                 progress(line.trim().split(" (").next().unwrap_or_default());
                 stderr.extend([line.trim_end(), "\n"]);
             }
-            Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => break,
+            Err(RecvTimeoutError::Timeout) if !has_ended => {
+                has_ended = tree.0.try_wait()?.is_some()
+            }
+            Err(_) => break,
         }
     }
-    if cancel.is_set() {
+    if cancel.is_set() && !has_ended {
         tree.kill();
     }
     let success = tree.wait()?.success();
     cancel.check()?;
-    let stdout = collector.join().ok().context("the tool's output was lost")??;
-    Ok(Output { success, stdout: String::from_utf8_lossy(&stdout).into_owned(), stderr })
+    Ok(Output { success, stdout, stderr })
+}
+
+enum Line {
+    Out(String),
+    Err(String),
+}
+
+fn forward_lines(
+    stream: impl Read + Send + 'static,
+    tag: fn(String) -> Line,
+    sender: Sender<Line>,
+) {
+    thread::spawn(move || {
+        let mut lines = BufReader::new(stream).split(b'\n').map_while(Result::ok);
+        lines.try_for_each(|line| sender.send(tag(String::from_utf8_lossy(&line).into_owned())))
+    });
 }
