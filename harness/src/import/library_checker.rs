@@ -42,7 +42,8 @@ impl Solution {
             (Verdict::WrongAnswer, self.allow_wa || expects("WA")),
             (Verdict::TimeLimit, self.allow_tle || expects("TLE")),
             (Verdict::RuntimeError, may_crash),
-            (Verdict::MemoryLimit, may_crash),
+            // Its own check limits only the time, so a slow solution may also grow without bound.
+            (Verdict::MemoryLimit, may_crash || expects("TLE")),
         ];
         possible.into_iter().filter_map(|(verdict, allowed)| allowed.then_some(verdict)).collect()
     }

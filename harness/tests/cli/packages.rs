@@ -114,7 +114,7 @@ fn a_polygon_checker_gets_its_standard_and_never_passes_a_partial_result() {
 #[test]
 fn library_checkers_solutions_bring_their_headers_and_large_answers_fit() {
     let sandbox = Sandbox::new();
-    let info = "[[solutions]]\nname = 'wa.cpp'\nexpect = 'WA'\nallow_tle = true\n[[solutions]]\nname = 'part.cpp'\nfunction = true";
+    let info = "[[solutions]]\nname = 'wa.cpp'\nexpect = 'WA'\nallow_tle = true\n[[solutions]]\nname = 'part.cpp'\nfunction = true\n[[solutions]]\nname = 'slow.cpp'\nexpect = 'TLE'";
     let prints = "#include <cstdio>\n#include \"../params.h\"\nint main() { puts(WORD); }";
     let checker = "#include <cstdio>\nint main(int, char** argv) { return fgetc(fopen(argv[2], \"r\")) != 'y'; }";
     let files = [
@@ -127,12 +127,16 @@ fn library_checkers_solutions_bring_their_headers_and_large_answers_fit() {
     sandbox.write_all("pack", &files);
     sandbox.write_all(
         "pack/sol",
-        &[("correct.cpp", prints), ("wa.cpp", "int main() {}"), ("part.cpp", "")],
+        &[("correct.cpp", prints), ("wa.cpp", "int main() {}"), ("part.cpp", ""), ("slow.cpp", "")],
     );
     sandbox.run(&["import", "pack"]).exits(0);
     assert!(sandbox.read("cases/pack/problem.toml").contains("output-limit = \"66MiB\""));
+    let (settings, slow) = (sandbox.read("cases/pack/problem.toml"), "slow = [\"TLE\", \"MLE\"]");
+    assert!(settings.contains(slow), "{settings}");
+    sandbox.write("cases/pack/problem.toml", settings.replace(slow, ""));
+    sandbox.write("crates/pack/solutions/slow.cpp", prints);
     sandbox
         .run(&["test", "pack", "--all-solutions"])
         .exits(0)
-        .says("2 solutions, each as expected");
+        .says("3 solutions, each as expected");
 }
