@@ -3,7 +3,7 @@
 use crate::execute::{JurorRun, Record, Run};
 use crate::grade::limits::{CloseCall, close_calls};
 use crate::grade::{Breach, Cause, Fault, Judged};
-use crate::os::{Ending, Usage};
+use crate::os::{self, Crash, Ending, Usage};
 use crate::plan::{Settings, Setup, Terms};
 use crate::text;
 use crate::units::{about_size, about_time};
@@ -108,8 +108,19 @@ fn describe_breach(breach: &Breach, record: &Record, settings: &Settings) -> Str
                 "idle: stopped by the wall-clock limit after {wall}, with only {cpu} of CPU time{advice}"
             )
         }
-        Breach::Crash => crash_cause(run),
+        Breach::Crash => crash_cause(run) + &stack_hint(run, settings).unwrap_or_default(),
     }
+}
+
+/// In C and C++, a stack overflow looks like any other stray access.
+fn stack_hint(run: &Run, settings: &Settings) -> Option<String> {
+    let cap = os::main_stack_cap().filter(|&cap| cap < settings.stops.stack_bytes)?;
+    matches!(run.ending, Ending::Crash(Crash::AccessViolation, _)).then(|| {
+        format!(
+            "; `ulimit -s` caps the stack at {}, so for deep recursion try a new shell",
+            about_size(cap)
+        )
+    })
 }
 
 fn describe_fault(fault: &Fault, terms: &Terms, juror: &JurorRun, settings: &Settings) -> String {

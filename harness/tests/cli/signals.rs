@@ -72,4 +72,23 @@ fn a_cramped_shell_still_judges() {
         .exits(1)
         .says("RE")
         .says("stack overflow");
+    if cfg!(target_os = "linux") {
+        let deep = "int f(int n) { volatile int pad[64] = {n}; return n ? f(n - 1) + pad[0] : 0; }\nint main() { return !f(100000); }";
+        sandbox.write("crates/p/solutions/deep.c", deep);
+        sandbox
+            .shell("ulimit -s 8192; \"$0\" test p --case a --solution deep")
+            .exits(1)
+            .says("caps the stack at 8.0 MiB");
+    }
+}
+
+#[test]
+fn a_server_that_a_build_leaves_behind_is_not_waited_for() {
+    let sandbox = Sandbox::with("write!(writer, \"1\")?;", "", "1");
+    // It holds the script's pipes until the test is over.
+    let build =
+        format!("#!/bin/sh\n(while [ -d '{}' ]; do sleep 1; done) &\n", sandbox.root.display());
+    sandbox.write_all("cases/p/check", &[("build", &build), ("run", "#!/bin/sh\nexit 42\n")]);
+    sandbox.settings("p", "checker = { scripts = 'check', protocol = 'kattis' }");
+    sandbox.run(&["test", "p"]).exits(0);
 }

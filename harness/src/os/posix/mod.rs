@@ -83,8 +83,12 @@ fn raise_limit(resource: Resource, wanted: u64) {
 
 /// Whether a process that is started with this stack limit really gets it.
 pub fn main_stack_can_hold(bytes: u64) -> bool {
-    let hard_limit = rustix::process::getrlimit(Resource::Stack).maximum;
-    cfg!(target_os = "linux") && hard_limit.is_none_or(|limit| limit >= bytes)
+    cfg!(target_os = "linux") && main_stack_cap().is_none_or(|cap| cap >= bytes)
+}
+
+/// A cap on the main stack that the harness inherited, and cannot lift.
+pub fn main_stack_cap() -> Option<u64> {
+    rustix::process::getrlimit(Resource::Stack).maximum.filter(|_| cfg!(target_os = "linux"))
 }
 
 /// The linker's argument that sizes the main stack, where a limit cannot.

@@ -64,6 +64,10 @@ pub fn main_stack_can_hold(_bytes: u64) -> bool {
     false
 }
 
+pub fn main_stack_cap() -> Option<u64> {
+    None
+}
+
 pub fn stack_link_arg(bytes: u64, msvc: bool) -> Option<String> {
     Some(if msvc { format!("/STACK:{bytes}") } else { format!("-Wl,--stack,{bytes}") })
 }
