@@ -92,7 +92,7 @@ fn a_small_memory_limit_holds_however_many_cases_there_are() {
     (0..300).for_each(|number| sandbox.case("unruly", &number.to_string(), "calm", "ok"));
     sandbox.run(&["test-all", "-j", "1"]).exits(0);
     sandbox.settings("unruly", "");
-    assert!(sandbox.judge("unruly").case("299")["peak_kib"].as_u64().unwrap() < 16 << 10);
+    assert!(sandbox.judge("unruly").case("299")["peak_kib"].as_u64().unwrap() < 18 << 10);
 }
 
 #[test]

@@ -17,7 +17,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::sync::atomic::{AtomicI32, Ordering};
 
 const FORKED_STARTS: u64 = 100;
-const MAX_FLOOR_BYTES: u64 = 9 << 20;
+/// A kernel that maps files in large pieces counts most of the executable as resident.
+const MAX_FLOOR_BYTES: u64 = 14 << 20;
 /// Below this, the launcher's size could decide a verdict.
 const MIN_VFORK_MEMORY_BYTES: u64 = 32 << 20;
 
