@@ -33,7 +33,7 @@ pub struct Call<'a> {
     answer: PathBuf,
     /// The solution's output for a checker, and the log that a testlib interactor writes.
     pub output: PathBuf,
-    /// It lasts through all passes of a case.
+    /// It lasts through all passes of a case. AtCoder's tools run in it.
     feedback_dir: PathBuf,
     /// Where the helper calls that AtCoder's tester starts in place of the solution.
     pub handover_address: PathBuf,
@@ -41,8 +41,10 @@ pub struct Call<'a> {
 
 impl<'a> Call<'a> {
     pub fn new(juror: &'a Juror<Program>, job: Job, desk: &Desk) -> Result<Self> {
-        let feedback_dir = desk.path("feedback");
-        if juror.terms.protocol != Protocol::Testlib {
+        // Making and removing a folder costs a tenth of a quick seed.
+        let feedback_dir =
+            desk.path(if juror.terms.protocol == Protocol::Kattis { "feedback" } else { "" });
+        if juror.terms.protocol == Protocol::Kattis {
             fs::create_dir_all(&feedback_dir)?;
         }
         let answer = match (&job.case.answer, juror.terms.protocol) {
@@ -80,7 +82,7 @@ impl<'a> Call<'a> {
         let mut command = self.juror.program.command.clone();
         let mut dir = &terms.dir;
         if terms.protocol == Protocol::Ahc {
-            // It writes a picture where it runs, so each call gets a folder of its own.
+            // It writes a picture where it runs, so it runs in a folder that is cleared afterwards.
             dir = &self.feedback_dir;
             for word in command.iter_mut().skip(1).filter(|word| terms.dir.join(word).is_file()) {
                 *word = terms.dir.join(&word).into();
