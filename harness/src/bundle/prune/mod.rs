@@ -9,6 +9,7 @@ mod implemented;
 mod liveness;
 mod macros;
 mod pieces;
+mod splitting;
 mod standing;
 
 use super::comments::{self, is_licence};
