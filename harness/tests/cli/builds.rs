@@ -77,7 +77,11 @@ fn settings_add_flags_and_never_switch_the_checks() {
         assert!(std::panic::catch_unwind(|| panic!()).is_err() && cfg!(local));
         write!(writer, \"{}\", contest::Scanner::new(reader).read::<u8>()? + 1)?;";
     let sandbox = Sandbox::with(body, "255", "0");
-    sandbox.append("Cargo.toml", "\n[profile.release]\npanic = 'abort'\nlto = true\n[profile.release.package.p]\noverflow-checks = false\n");
+    sandbox.edit(
+        "Cargo.toml",
+        "lto = 'off'",
+        "panic = 'abort'\nlto = true\n[profile.release.package.p]\noverflow-checks = false\n",
+    );
     let config = "[build]\nbuild-dir = 'elsewhere'\n[target.'cfg(all())']\nrustflags = '--cfg local -D warnings -C overflow-checks=on'";
     sandbox.write(".cargo/config.toml", config);
     sandbox.run(&["test", "p"]).exits(0);

@@ -4,6 +4,8 @@ use crate::sandbox::Sandbox;
 
 const READ: &str = "let mut input = contest::Scanner::new(reader); let n = input.read()?; let a: Vec<i64> = input.vec(n)?;";
 const STATEMENT: &str = "## Constraints\n- $1 \\le N \\le 2000$\n- $1 \\le A_i \\le 10^9$\nMORE\n## Input\n> $N$\n> $A_1$ $\\dots$ $A_N$\n## Output\nOUTPUT";
+const SUM_IN_C: &str = r#"#include <stdio.h>
+int main() { long long sum = 0, a; scanf("%*d"); while (scanf("%lld", &a) == 1) sum += a; printf("%lld", sum); }"#;
 
 fn summing(sum: &str) -> Sandbox {
     Sandbox::with(&format!("{READ} writeln!(writer, \"{{}}\", {sum})?;"), "2\n3 4\n", "7\n")
@@ -49,8 +51,8 @@ fn submit_stops_at_an_overflow_a_crash_and_a_slow_loop() {
 #[test]
 fn a_statement_and_an_accepted_program_give_the_failing_input() {
     let sandbox = summing("a.iter().map(|it| it % 1000).sum::<i64>()");
-    sandbox.write("accepted.py", "input()\nprint(sum(map(int, input().split())))");
-    let stress = ["stress", "p", "--against", "accepted.py", "--seed", "1", "--runs", "500"];
+    sandbox.write("accepted.c", SUM_IN_C);
+    let stress = ["stress", "p", "--against", "accepted.c", "--seed", "1", "--runs", "500"];
     let describe = |more: &str, output: &str| {
         let statement = STATEMENT.replace("MORE", more).replace("OUTPUT", output);
         sandbox

@@ -16,6 +16,7 @@ enum State {
 }
 use State::*;
 
+const ECHO_IN_C: &str = "#include <stdio.h>\nint main() { putchar(getchar()); }";
 const STATES: [State; 7] =
     [Right, Wrong, DoesNotCompile, NoCases, Unstarted, WithDeclaredWrong, WithUndeclaredWrong];
 
@@ -31,13 +32,13 @@ fn passes(state: State, all_solutions: bool) -> bool {
 fn add(sandbox: &Sandbox, name: &str, state: State) {
     sandbox.run(&["new", name]).exits(0);
     match state {
-        Unstarted => sandbox.write(&format!("crates/{name}/solutions/jury.py"), "print(input())"),
+        Unstarted => sandbox.write(&format!("crates/{name}/solutions/jury.c"), ECHO_IN_C),
         Wrong => sandbox.solve(name, ""),
         DoesNotCompile => sandbox.solve(name, "not rust"),
         _ => sandbox.solve(name, ECHO),
     }
     if matches!(state, WithDeclaredWrong | WithUndeclaredWrong) {
-        sandbox.write(&format!("crates/{name}/solutions/bad.py"), "print(0)");
+        sandbox.write(&format!("crates/{name}/solutions/bad.c"), "int main() {}");
     }
     if state == WithDeclaredWrong {
         sandbox.settings(name, "expect.bad = 'WA'");

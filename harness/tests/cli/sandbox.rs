@@ -12,6 +12,9 @@ use std::{fs, thread};
 
 pub const ECHO: &str = "std::io::copy(&mut reader, &mut writer)?;";
 
+/// The last pass of the optimiser would take a fifth of the tests' time.
+const SHORTER_BUILDS: &str = "\n[profile.release]\nlto = 'off'\n";
+
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
@@ -42,18 +45,19 @@ impl Sandbox {
     pub fn new() -> Self {
         let home = Home::take();
         let root = home.dir.join(WORKSPACE);
-        Self { root, _home: Some(home), ..Self::empty() }.with_libraries()
+        Self { root, _home: Some(home), ..Self::in_temp_dir() }.with_libraries()
     }
 
     /// The same, in which nothing has been built.
     pub fn cold() -> Self {
-        Self::empty().with_libraries()
+        Self::in_temp_dir().with_libraries()
     }
 
     fn with_libraries(self) -> Self {
         let manifest = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
         let manifest = manifest.split("\n# Debuggers").next().unwrap();
-        self.write("Cargo.toml", manifest.replace(r#", "harness", "xtask""#, ""));
+        let manifest = manifest.replace(r#", "harness", "xtask""#, "");
+        self.write("Cargo.toml", manifest + SHORTER_BUILDS);
         self.copy("crates/contest");
         self.copy("crates/kit");
         self
@@ -61,6 +65,12 @@ impl Sandbox {
 
     /// A folder that is no workspace yet.
     pub fn empty() -> Self {
+        let sandbox = Self::in_temp_dir();
+        sandbox.write("../.cargo/config.toml", SHORTER_BUILDS);
+        sandbox
+    }
+
+    fn in_temp_dir() -> Self {
         let temp = tempfile::tempdir().unwrap();
         let sandbox = Self { root: temp.path().join(WORKSPACE), temp, _home: None };
         [&sandbox.temp_dir(), &sandbox.root].iter().for_each(|dir| fs::create_dir(dir).unwrap());
