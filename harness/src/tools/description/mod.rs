@@ -47,7 +47,7 @@ impl Description {
             .filter_map(|seed| example(seed).ok())
             .chain([example(0)?])
             .max_by_key(Vec::len);
-        inputs.make(&Style::largest(&inputs.description, 0))?;
+        inputs.check_size()?;
         Ok((inputs.description, example.map(|input| String::from_utf8_lossy(&input).into_owned())))
     }
 

@@ -5,7 +5,7 @@ use super::generate::{Inputs, Style, shapes};
 use crate::tools::shrink::{Generated, Subject, shrink};
 
 /// One for each part of the notation, and for the ways in which they meet.
-const DESCRIPTIONS: [&str; 27] = [
+const DESCRIPTIONS: [&str; 29] = [
     "n:300; a[n]:-1e18..1e18",
     "n:2..200 q:200; q(l:1..n r:l+1..=n)",
     "n:200 m:0..200; m(a:n b:a+1..n)",
@@ -33,6 +33,8 @@ const DESCRIPTIONS: [&str; 27] = [
     "n:6; a[2^n]:9; (n-1)(b[n-i]:9)",
     "a:1e9 b:1e9; if gcd(a, b) == 1 and not a == b and abs(a - b) <= 1e6",
     "n:50; a[n]:0..n; if sum(a) == n - 1",
+    "n:2..99; s:[abc]{n}; if count(s, 'a') == 1; t:[xy]{1..9}; if count(t, 'x') >= 1",
+    "n:300; n(l:2..999 r:l..999); if r[i] < l[i+1]",
 ];
 
 fn inputs(text: &str) -> Inputs {
@@ -224,4 +226,10 @@ fn no_text_makes_the_parser_or_the_generator_panic() {
         }
     }
     assert!(parsed > 300);
+}
+
+#[test]
+fn rows_that_leave_no_room_are_made_fewer() {
+    let input = shape("n:100 m:n*n; m(x:n y:n) distinct", "random");
+    assert!(input.starts_with("100 5000/"), "{}", &input[..20]);
 }

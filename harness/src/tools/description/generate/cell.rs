@@ -178,7 +178,8 @@ impl Generator<'_> {
     }
 
     fn wanted_size(&mut self, cell: &Cell, range: Interval) -> i128 {
-        let span = range.high - range.low;
+        let span = (range.high - range.low) >> self.style.halvings[cell.var];
+        let range = Interval { high: range.low + span, ..range };
         let is_budgeted = self.description.vars[cell.var].links.is_budgeted;
         let random = &mut self.source.random;
         match self.style.sizes {

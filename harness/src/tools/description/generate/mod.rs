@@ -12,7 +12,7 @@ mod walk;
 
 pub use style::{Shape, Style, shapes};
 
-use super::model::{ConditionId, Description, VarId};
+use super::model::{ConditionId, Description, RepeatId, VarId};
 use super::values::Values;
 use crate::base::units::about_size;
 use crate::tools::shrink::{Generated, Load};
@@ -30,7 +30,9 @@ const SMALL_INPUT_BYTES: usize = 64 << 10;
 const SMALL_ATTEMPTS: usize = 300;
 /// A hard condition is easier to meet in a shorter input.
 const ATTEMPTS_PER_SIZE: usize = 40;
-const LARGE_ATTEMPTS: usize = 5;
+/// After these, each further attempt at a large input has a quarter of the sizes.
+const FULL_SIZE_ATTEMPTS: usize = 5;
+const LARGE_ATTEMPTS: usize = 20;
 /// How often, at first, a pass through a repeat may be drawn again.
 const FIRST_TRIES: usize = 400;
 
@@ -47,10 +49,21 @@ enum Obstacle {
     Condition(ConditionId),
     EmptyRange(VarId),
     Repeated(VarId),
-    RepeatedRows,
+    RepeatedRows(RepeatId),
     Edges,
     NoCount,
     TooLarge,
+    /// The caller wanted only the start of the input.
+    Stopped,
+}
+
+/// How one attempt differs from the others.
+#[derive(Clone, Copy)]
+struct Effort {
+    /// How far values may stray from the style, which has led nowhere so often.
+    noise: usize,
+    most_bytes: usize,
+    stop_at_bytes: usize,
 }
 
 type Drawn<T = ()> = Result<T, Obstacle>;
@@ -65,7 +78,7 @@ struct Generator<'a> {
     source: Source<'a>,
     values: Values<'a>,
     input: Vec<u8>,
-    /// How far values may stray from the style, which has led nowhere so often.
+    /// It starts as that of the [`Effort`], and grows while a part is drawn again.
     noise: usize,
     tries_left: usize,
     taken: Vec<Taken>,
@@ -75,7 +88,7 @@ struct Generator<'a> {
     edge: [i64; 2],
     /// An estimate of the bytes that the counts so far will lead to.
     weight: usize,
-    most_bytes: usize,
+    effort: Effort,
     largest_size: usize,
     largest_value: u64,
 }
@@ -105,7 +118,8 @@ impl Inputs {
             let source = Source::new(Random::new(style.seed, attempt as u64), !style.is_large());
             // The first attempts keep to the style, and later ones leave it more and more.
             let noise = if style.is_large() { attempt } else { attempt / 4 };
-            last = match self.attempt(&style, source, noise, most_bytes) {
+            let effort = Effort { noise, most_bytes, stop_at_bytes: usize::MAX };
+            last = match self.attempt(&style, source, effort) {
                 Ok(generated) => return Ok(generated),
                 Err(obstacle) => obstacle,
             };
@@ -117,12 +131,11 @@ impl Inputs {
                     most_bytes = LARGEST_INPUT_BYTES
                 }
                 (Obstacle::TooLarge, _) => break,
-                _ if most_bytes == LARGEST_INPUT_BYTES
-                    && attempt > LARGE_ATTEMPTS
-                    && !style.is_large() =>
-                {
-                    break;
-                }
+                (_, Sizes::Largest(_)) => self
+                    .sizes_to_halve(last, attempt)
+                    .into_iter()
+                    .for_each(|it| style.halvings[it] += 1),
+                _ if most_bytes == LARGEST_INPUT_BYTES && attempt > FULL_SIZE_ATTEMPTS => break,
                 (_, Sizes::Small(cap @ 3..))
                     if attempt % ATTEMPTS_PER_SIZE == ATTEMPTS_PER_SIZE - 1 =>
                 {
@@ -134,19 +147,46 @@ impl Inputs {
         Err(self.explain(last))
     }
 
+    /// Rows that must be distinct get room first, since the last free ones take long to find.
+    fn sizes_to_halve(&self, obstacle: Obstacle, attempt: usize) -> Vec<VarId> {
+        let description = &self.description;
+        match obstacle {
+            _ if attempt + 1 >= FULL_SIZE_ATTEMPTS => {
+                (0..description.vars.len()).flat_map(|var| [var, var]).collect()
+            }
+            Obstacle::RepeatedRows(repeat) => {
+                Vec::from_iter(description.named_in(&description.repeats[repeat].count))
+            }
+            Obstacle::Repeated(id) => {
+                let var = &description.vars[id];
+                let passes = var.path.last().map(|&repeat| &description.repeats[repeat].count);
+                let count = var.length.as_ref().or(passes);
+                count.into_iter().flat_map(|it| description.named_in(it)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Fails if the counts at the start of the largest input already pass the limit of size.
+    pub fn check_size(&self) -> Result<()> {
+        let style = Style::largest(&self.description, 0);
+        let effort =
+            Effort { noise: 0, most_bytes: LARGEST_INPUT_BYTES, stop_at_bytes: SMALL_INPUT_BYTES };
+        match self.attempt(&style, Source::new(Random::new(0, 0), false), effort) {
+            Err(obstacle @ Obstacle::TooLarge) => Err(self.explain(obstacle)),
+            _ => Ok(()),
+        }
+    }
+
     /// `None` if these choices lead to no input.
     pub fn replay(&self, choices: &[u64]) -> Option<Generated> {
         let style = Style::smallest(&self.description);
-        self.attempt(&style, Source::replaying(choices), 0, 16 * SMALL_INPUT_BYTES).ok()
+        let effort =
+            Effort { noise: 0, most_bytes: 16 * SMALL_INPUT_BYTES, stop_at_bytes: usize::MAX };
+        self.attempt(&style, Source::replaying(choices), effort).ok()
     }
 
-    fn attempt(
-        &self,
-        style: &Style,
-        source: Source,
-        noise: usize,
-        most_bytes: usize,
-    ) -> Drawn<Generated> {
+    fn attempt(&self, style: &Style, source: Source, effort: Effort) -> Drawn<Generated> {
         let description = &self.description;
         let mut generator = Generator {
             description,
@@ -156,13 +196,13 @@ impl Inputs {
             source,
             values: Values::new(description),
             input: Vec::new(),
-            noise,
+            noise: effort.noise,
             tries_left: FIRST_TRIES,
             taken: vec![Taken::default(); description.vars.len()],
             words: HashSet::new(),
             edge: [0; 2],
             weight: 0,
-            most_bytes,
+            effort,
             largest_size: 0,
             largest_value: 0,
         };
@@ -175,7 +215,7 @@ impl Inputs {
     fn explain(&self, obstacle: Obstacle) -> anyhow::Error {
         let name = |var: VarId| &self.description.vars[var].name;
         let wanted = match obstacle {
-            Obstacle::TooLarge => {
+            Obstacle::TooLarge | Obstacle::Stopped => {
                 let limit = about_size(LARGEST_INPUT_BYTES as u64);
                 return anyhow!(
                     "the description allows an input of more than {limit}; check its bounds, or add one such as `sum n <= 2e5` or `if h*w <= 1e6`"
@@ -186,7 +226,7 @@ impl Inputs {
             }
             Obstacle::EmptyRange(var) => format!("`{}` has any value left", name(var)),
             Obstacle::Repeated(var) => format!("the values of `{}` are distinct", name(var)),
-            Obstacle::RepeatedRows => "the repeated lines are distinct".into(),
+            Obstacle::RepeatedRows(_) => "the repeated lines are distinct".into(),
             Obstacle::Edges => "the number of edges suits the number of vertices".into(),
             Obstacle::NoCount => "every count is at least zero".into(),
         };

@@ -17,6 +17,8 @@ pub struct Style {
     pub(super) sizes: Sizes,
     /// For each variable.
     pub(super) patterns: Vec<Pattern>,
+    /// For each variable, how often its largest size is halved so that an input can be made.
+    pub(super) halvings: Vec<u32>,
     pub(super) graph: GraphShape,
     /// The one kind of line that each repeat takes, if it can.
     pub(super) kind: Option<usize>,
@@ -75,7 +77,8 @@ impl Style {
         pattern: impl FnMut(&Var) -> Pattern,
     ) -> Self {
         let patterns = description.vars.iter().map(pattern).collect();
-        Self { sizes, patterns, graph: GraphShape::Random, kind: None, seed }
+        let halvings = vec![0; description.vars.len()];
+        Self { sizes, patterns, halvings, graph: GraphShape::Random, kind: None, seed }
     }
 
     pub fn smallest(description: &Description) -> Self {

@@ -12,6 +12,8 @@ use xxhash_rust::xxh3::xxh3_128;
 
 /// How many more tries each pass that succeeds earns for the later ones.
 const TRIES_PER_PASS: usize = 20;
+/// A longer sequence of distinct things is not tried for long, but is made shorter.
+const MOST_CROWDED: usize = 2000;
 /// About what a number takes, with its blank.
 const NUMBER_BYTES: usize = 6;
 
@@ -65,7 +67,8 @@ impl Generator<'_> {
             && !self.description.named_in(count).iter().any(is_budgeted)
             && !count.parts().iter().any(|it| matches!(it, Expr::Pass(_)));
         let passes = self.values.passes.iter().filter(|_| is_typical).map(|pass| pass.count);
-        if passes.fold(weight, usize::saturating_mul).saturating_add(self.weight) > self.most_bytes
+        if passes.fold(weight, usize::saturating_mul).saturating_add(self.weight)
+            > self.effort.most_bytes
         {
             return Err(Obstacle::TooLarge);
         }
@@ -79,6 +82,9 @@ impl Generator<'_> {
         let count = self.count(&repeat.count, NUMBER_BYTES)?;
         let mut graph = Vec::new();
         if let Some(rules) = &repeat.edges {
+            if count > self.effort.stop_at_bytes {
+                return Err(Obstacle::Stopped);
+            }
             let vertices = usize::try_from(self.values.evaluate(&rules.vertices).low)
                 .map_err(|_| Obstacle::NoCount)?;
             graph = edges::draw(rules, vertices, count, self.style.graph, &mut self.source)
@@ -98,7 +104,7 @@ impl Generator<'_> {
                 let is_new = repeat.distinct_tokens.is_none_or(|count| {
                     rows.insert(xxh3_128(first_tokens(&generator.input[start..], count)))
                 });
-                if is_new { Ok(()) } else { Err(Obstacle::RepeatedRows) }
+                if is_new { Ok(()) } else { Err(Obstacle::RepeatedRows(id)) }
             };
             self.with_retries(count, pass, |generator| generator.values.undo_pass(depth))?;
         }
@@ -117,6 +123,7 @@ impl Generator<'_> {
         let draws = self.source.record.as_ref().map_or(0, Vec::len);
         let mark = Mark { bytes: self.input.len(), draws, weight: self.weight };
         let usual_noise = self.noise;
+        let most_tries = 30 + if count <= MOST_CROWDED { 8 * count } else { 0 };
         let mut tries = 0;
         loop {
             let obstacle = match attempt(self) {
@@ -124,8 +131,9 @@ impl Generator<'_> {
                 Err(obstacle) => obstacle,
             };
             tries += 1;
-            let is_final = matches!(obstacle, Obstacle::TooLarge) || self.source.is_replay();
-            if is_final || self.tries_left == 0 || tries > 30 + 8 * count {
+            let is_final = matches!(obstacle, Obstacle::TooLarge | Obstacle::Stopped)
+                || self.source.is_replay();
+            if is_final || self.tries_left == 0 || tries > most_tries {
                 return Err(obstacle);
             }
             self.tries_left -= 1;
@@ -183,6 +191,9 @@ impl Generator<'_> {
     }
 
     fn token(&mut self, id: VarId, position: usize, spot: Spot) -> Drawn {
+        if self.input.len() > self.effort.stop_at_bytes {
+            return Err(Obstacle::Stopped);
+        }
         let var = &self.description.vars[id];
         let value = match &var.domain {
             Domain::Range { .. } | Domain::Unknown => {
@@ -231,6 +242,8 @@ impl Generator<'_> {
 
     fn word(&mut self, id: VarId, parts: &[WordPart], position: usize, among_words: Spot) -> Drawn {
         let is_list = self.description.vars[id].length.is_some();
+        // While its length is being drawn, all of its letters are still to come.
+        self.values.columns[id].has_begun = is_list;
         let mut lengths = Vec::new();
         for part in parts {
             let column = &mut self.values.columns[part.length];
