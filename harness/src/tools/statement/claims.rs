@@ -15,7 +15,10 @@ impl Layout {
             if let Claim::Logic { any, .. } = claim {
                 any[0].iter().for_each(|formula| self.learn_alias(formula));
             }
-            let (Claim::String(name) | Claim::Choices(name, _) | Claim::Decimals(name, _)) = claim
+            let (Claim::String(name)
+            | Claim::FirstLetter(name, _)
+            | Claim::Choices(name, _)
+            | Claim::Decimals(name, _)) = claim
             else {
                 continue;
             };
@@ -27,7 +30,11 @@ impl Layout {
                 let field = &mut self.fields[id];
                 match claim {
                     Claim::Decimals(_, digits) => field.decimals = Some(*digits),
-                    Claim::String(_) => field.is_string |= !field.is_joined,
+                    // "A consists of 0 and 1" is about the values of a list.
+                    Claim::String(_) if field.length.is_some() && indices.is_empty() => {}
+                    Claim::String(_) | Claim::FirstLetter(..) => {
+                        field.is_string |= !field.is_joined
+                    }
                     _ => field.is_string |= indices.len() > field.rank() && !is_per_query,
                 }
             }
@@ -70,6 +77,16 @@ impl Layout {
             Claim::Choices(name, choices) => readings(std::slice::from_ref(name))?
                 .iter()
                 .try_for_each(|it| self.choose(&it[0], choices.clone())),
+            Claim::FirstLetter(name, letters) => {
+                readings(std::slice::from_ref(name))?.iter().try_for_each(|it| {
+                    let field = &mut self.fields[whole_field(&it[0])?];
+                    field.is_string.then(|| field.first_letter = Some(letters.clone()))
+                })
+            }
+            Claim::NoLeadingZero(name) => readings(std::slice::from_ref(name))?
+                .iter()
+                .try_for_each(|it| self.forbid_leading_zero(&it[0])),
+            Claim::DistinctPoints => self.make_points_distinct(),
             Claim::Modifier(name, modifier) => readings(std::slice::from_ref(name))?
                 .iter()
                 .try_for_each(|it| self.modify(&it[0], modifier)),
@@ -90,6 +107,7 @@ impl Layout {
             }
             // The parents of a rooted tree need no more than their bounds.
             Claim::Graph(Graph { is_tree: true, .. }) if self.has_parents() => Some(()),
+            Claim::Graph(Graph { is_connected: true, .. }) if self.is_directed => None,
             Claim::Graph(graph) => self.enter_graph(*graph),
             Claim::HasKind(label) => {
                 let body = self.contexts(std::slice::from_ref(label)).first()?.kind?;
@@ -117,7 +135,10 @@ impl Layout {
 
     fn enter_formula(&mut self, formula: &Formula, sentence: &Sentence) -> Option<()> {
         let contexts = self.contexts(&sentence.kinds);
-        for chain in chains(formula)? {
+        if self.only_lists_kinds(formula) {
+            return Some(());
+        }
+        for chain in chains(formula)?.into_iter().flat_map(with_equations_apart) {
             let folded = fold_runs(&chain.terms, usize::MAX);
             let (chain, order) = without_run(&chain, &folded, formula.was_falling)?;
             for terms in self.readings(&chain.terms, &contexts)? {
@@ -164,9 +185,61 @@ impl Layout {
                 Some(chain) if self.clone().enter_chain(&chain, false).is_some() => {
                     self.enter_chain(&chain, false)?
                 }
-                _ => self.add_implication(given, any)?,
+                _ => {
+                    self.add_implication(given, any)?;
+                    any.iter().flatten().for_each(|chain| self.note_partial_limits(chain));
+                }
             }
         }
+        Some(())
+    }
+
+    fn note_partial_limits(&mut self, chain: &Chain) {
+        let mut in_that_case = self.clone();
+        in_that_case.enter_chain(chain, false);
+        for (field, bounded) in self.fields.iter_mut().zip(in_that_case.fields) {
+            field.values.partial_lows.extend(bounded.values.lows);
+            field.values.partial_highs.extend(bounded.values.highs);
+        }
+    }
+
+    /// As `1 ≤ t ≤ 3` does, where the picture has three kinds of query and no `t`.
+    fn only_lists_kinds(&self, formula: &Formula) -> bool {
+        let terms = formula.places.concat();
+        let parts = || terms.iter().flat_map(Term::parts);
+        let names = Vec::from_iter(parts().filter(|it| matches!(it, Term::Name(..))));
+        let is_unknown =
+            |it: &Term| self.readings(std::slice::from_ref(it), &self.contexts(&[])).is_none();
+        let numbers = Vec::from_iter(parts().filter_map(Term::integer));
+        let kinds = self.repeats.iter().map(|it| it.bodies.len() as i64).max().unwrap_or(0);
+        let lists_all = match formula.relations[..] {
+            [Relation::AtMost, Relation::AtMost] => numbers == [1, kinds],
+            [Relation::Among | Relation::Equal] => numbers.iter().copied().eq(1..=kinds),
+            _ => false,
+        };
+        kinds > 1 && lists_all && matches!(names[..], [name] if is_unknown(name))
+    }
+
+    /// A number has none anyway.
+    fn forbid_leading_zero(&mut self, term: &Term) -> Option<()> {
+        let id = whole_field(term)?;
+        if !self.fields[id].is_string {
+            return (!self.fields[id].is_joined).then_some(());
+        }
+        let first = Term::Field(id, [term.indices(), &[Term::number(1)]].concat());
+        self.enter_pair(&first, Relation::Unequal, &Term::Symbol("0".into()), false)
+    }
+
+    /// Only where one repeat can hold the points. A third column is a coordinate if it is called `z`.
+    fn make_points_distinct(&mut self) -> Option<()> {
+        let holders = Vec::from_iter((0..self.repeats.len()).filter(|&it| self.ends(it).is_some()));
+        let [repeat] = holders[..] else { return None };
+        let columns = self.first_line(self.repeats[repeat].bodies[0]);
+        self.repeats[repeat].distinct_fields = Some(match columns {
+            [_, _, third] if self.fields[*third].name.eq_ignore_ascii_case("z") => 3,
+            [_, _] | [_, _, _] => 2,
+            _ => return None,
+        });
         Some(())
     }
 
@@ -291,6 +364,25 @@ fn chains(formula: &Formula) -> Option<Vec<Chain>> {
             .collect();
     }
     Some(all.into_iter().map(|terms| Chain { terms, relations: relations.clone() }).collect())
+}
+
+/// `0 = A_1 < … < A_N` is `0 ≤ A_1 < … < A_N`, and `0 = A_1`.
+fn with_equations_apart(mut chain: Chain) -> Vec<Chain> {
+    let mut all = Vec::new();
+    let last = chain.relations.len().saturating_sub(1);
+    let is_ordered_run =
+        chain.terms.contains(&Term::Dots) && last > 1 && chain.relations[1] != Relation::Equal;
+    for at in [0, last].into_iter().filter(|_| is_ordered_run) {
+        if chain.relations[at] == Relation::Equal {
+            all.push(Chain {
+                terms: chain.terms[at..at + 2].to_vec(),
+                relations: vec![Relation::Equal],
+            });
+            chain.relations[at] = Relation::AtMost;
+        }
+    }
+    all.insert(0, chain);
+    all
 }
 
 /// `1 ≤ A_1 < … < A_N` becomes `1 ≤ A_i`, with the place of `A_i` and its order.

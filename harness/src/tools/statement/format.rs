@@ -42,21 +42,44 @@ pub enum Joined {
 }
 
 pub fn read(section: &str, sample: &str, joined: Joined) -> Option<Layout> {
-    let mut pictures: Vec<Vec<Line>> = vec![Vec::new()];
     let lines = section.lines().map(|line| signs::normalise(line.trim_start_matches(['>', ' '])));
-    for text in lines.filter(|it| !it.trim().is_empty() && !it.starts_with("```")).take(MOST_LINES)
-    {
-        let last = pictures.len() - 1;
-        match atoms(&text) {
-            Some(atoms) => pictures[last].push(columns(&atoms)?),
-            None => pictures.push(Vec::new()),
-        }
-    }
-    pictures.retain(|picture| !picture.is_empty());
+    let lines = lines.filter(|it| !it.trim().is_empty() && !it.starts_with("```")).take(MOST_LINES);
+    let lines = Vec::from_iter(lines.map(|text| atoms(&text)));
+    let picture = |lines: &[Option<Vec<Atom>>]| -> Option<Vec<Line>> {
+        let lines = Vec::from_iter(lines.iter().flatten().cloned());
+        with_whole_rows(&lines).iter().map(|atoms| columns(atoms)).collect()
+    };
+    let between_prose = lines.split(Option::is_none).filter(|it| !it.is_empty());
+    let pictures: Vec<Vec<Line>> = between_prose.map(picture).collect::<Option<_>>()?;
     let (main, later) = pictures.split_first()?;
+    // A line that was not understood must not cut a picture short.
+    let goes_on =
+        main.last().zip(later.first()).is_some_and(|(last, next)| is_alike(last, &next[0]));
+    (!goes_on).then_some(())?;
     let mut builder = Builder { layout: Layout::default(), later: later.concat(), joined };
     builder.block(&broken_like(sample, main), ROOT)?;
     Some(builder.layout)
+}
+
+/// Copied text has each cell of a grid on a line of its own, if no blank stands between them.
+fn with_whole_rows(lines: &[Vec<Atom>]) -> Vec<Vec<Atom>> {
+    let row = |atom: Option<&Atom>| match atom? {
+        Atom::Name { name, indices, .. } if indices.len() == 2 => {
+            Some((name.clone(), indices[0].clone()))
+        }
+        _ => None,
+    };
+    let mut whole: Vec<Vec<Atom>> = Vec::new();
+    for (at, line) in lines.iter().enumerate() {
+        let next = row(lines[at..].iter().flatten().find(|it| **it != Atom::Dots));
+        match whole.last_mut() {
+            Some(last) if line.len() == 1 && next.is_some() && row(last.first()) == next => {
+                last.extend_from_slice(line)
+            }
+            _ => whole.push(line.clone()),
+        }
+    }
+    whole
 }
 
 /// Copied text loses a line break after a blank, and the sample shows where that was.
@@ -101,7 +124,7 @@ fn atoms(line: &str) -> Option<Vec<Atom>> {
         if indices.is_empty() && name.len() > 2 && name[1..].bytes().all(|it| it.is_ascii_lowercase()))
     };
     let is_sentence = atoms.len() > 1 && atoms.last() == Some(&Atom::Dots);
-    (atoms.iter().filter(is_word).count() < 2 && !is_sentence).then_some(atoms)
+    (atoms.iter().filter(is_word).count() < 2 && !is_sentence && line != "or").then_some(atoms)
 }
 
 fn columns(atoms: &[Atom]) -> Option<Line> {
@@ -206,6 +229,9 @@ impl<'a> Rows<'a> {
         let first_row = row_of(&lines[0]).filter(|it| it.integer().is_some())?;
         let of_first_row = lines.iter().take_while(|line| row_of(line) == Some(first_row)).count();
         let period = of_first_row;
+        // `H_1 W_1` may stand above the row `A_{1,1} …`, and is no part of it.
+        let second_row = lines[period..].iter().find(|line| !line.is_empty())?;
+        is_alike(&lines[0], second_row).then_some(())?;
         let belongs =
             |line: &&Line| line.is_empty() || lines[..period].iter().any(|it| is_alike(it, line));
         let lines = &lines[..lines.iter().take_while(belongs).count()];
@@ -245,9 +271,12 @@ impl Builder {
 
     fn repeat(&mut self, rows: &Rows, parent: BlockId) -> Option<()> {
         let (first, last) = (row_of(&rows.lines[0])?, row_of(rows.lines.last()?)?);
-        let count = self.layout.resolve_size(&distance(first, last), parent)?;
-        let repeat = self.layout.add_repeat(parent, count, first.integer()?);
         let is_placeholder = matches!(&rows.lines[0][..], [only] if PLACEHOLDERS.contains(&only.name.to_lowercase().as_str()) && only.ends.is_none());
+        let count = self.layout.resolve_size(&distance(first, last), parent);
+        // The last test is often given a wrong index, and only one number can be meant.
+        let only_number =
+            (is_placeholder && self.layout.fields.len() == 1).then(|| Term::Field(0, Vec::new()));
+        let repeat = self.layout.add_repeat(parent, only_number.or(count)?, first.integer()?);
         if is_placeholder && (!self.later.is_empty() || rows.lines[0][0].name.len() > 1) {
             return self.bodies(repeat);
         }

@@ -47,6 +47,14 @@ impl Formula {
             places.reverse();
             signs.reverse();
         }
+        // Two sets also differ when one is turned round.
+        if let (['≠'], [_, right]) = (&signs[..], &mut places[..])
+            && let [Term::Call(Function::List, items)] = &mut right[..]
+            && text.trim_start().starts_with('⦃')
+        {
+            (items.len() == 2 && items.iter().all(|it| !it.indices().is_empty()))
+                .then(|| items.reverse())?;
+        }
         let relation = |sign| match sign {
             '<' | '>' => Relation::Less,
             '≤' | '≥' => Relation::AtMost,
@@ -76,6 +84,13 @@ impl<'a> Reader<'a> {
 
     fn list(&mut self) -> Option<Vec<Term>> {
         let mut terms = vec![self.sum()?];
+        // `S_1 S_2 … S_N` is no product.
+        if let Some(Term::Binary('*', first, second)) = terms.first()
+            && Term::general(first, second).is_some()
+            && self.rest.trim_start().starts_with('…')
+        {
+            terms = vec![*first.clone()];
+        }
         while self.take(',')
             || terms.last() == Some(&Term::Dots) && self.sees_factor()
             || self.rest.trim_start().starts_with('…')
@@ -155,6 +170,16 @@ impl<'a> Reader<'a> {
                 Some(Term::Call(Function::List, terms))
             };
         }
+        if self.take('[') {
+            let [low, high] = self.list().filter(|_| self.take(']'))?.try_into().ok()?;
+            return Some(Term::Call(Function::List, vec![low, Term::Dots, high]));
+        }
+        if self.take('⌈') {
+            let Term::Binary('/', top, bottom) = self.sum().filter(|_| self.take('⌉'))? else {
+                return None;
+            };
+            return Some(top.with('+', *bottom.clone()).plus(-1).with('/', *bottom));
+        }
         if self.take('|') {
             self.is_between_bars = true;
             let inside = self.sum().filter(|_| self.take('|'))?;
@@ -176,6 +201,10 @@ impl<'a> Reader<'a> {
             let (symbol, rest) = self.rest.split_once(QUOTE)?;
             self.rest = rest;
             return Some(Term::Symbol(symbol.to_owned()));
+        }
+        // Copied text has no quotes.
+        if let Some(symbol) = ['.', '#'].into_iter().find(|&it| self.take(it)) {
+            return Some(Term::Symbol(symbol.to_string()));
         }
         self.number().or_else(|| self.name())
     }

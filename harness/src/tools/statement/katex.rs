@@ -101,7 +101,8 @@ fn without_mathml(text: &str) -> String {
                 signs.has_any(at) && lines.get(at + count - 1).is_some_and(|line| is_one_sign(line))
             })
             .filter(|count| signs.come_again(at, at + count))
-            .last();
+            // Only a fraction is drawn with another sign first.
+            .max_by_key(|count| (lines[at + count].starts_with(lines[at]), *count));
         let drawn = match repeated {
             Some(count) => at + count..signs.end_of_repetition(at, at + count),
             None => at..at + 1,

@@ -14,6 +14,8 @@ pub struct Layout {
     pub repeats: Vec<Repeat>,
     /// A name that stands for the length of a string.
     pub length_alias: Option<(String, Term)>,
+    /// The notation cannot say that directed edges lead everywhere.
+    pub is_directed: bool,
 }
 
 /// The whole input, or one body of a repeat.
@@ -72,6 +74,7 @@ pub struct Field {
     pub sizes: Limits,
     /// Its possible values, or the letters of a string.
     pub choices: Vec<String>,
+    pub first_letter: Option<String>,
     pub decimals: Option<i64>,
     pub modifiers: Vec<&'static str>,
 }
@@ -83,6 +86,9 @@ pub struct Limits {
     /// Limits that name later fields. They are used only if there are no others.
     pub later_lows: Vec<Term>,
     pub later_highs: Vec<Term>,
+    /// Limits that hold in one of several cases. The widest is used if there are no others.
+    pub partial_lows: Vec<Term>,
+    pub partial_highs: Vec<Term>,
 }
 
 impl Default for Layout {
@@ -92,6 +98,7 @@ impl Default for Layout {
             blocks: vec![Block::default()],
             repeats: Vec::new(),
             length_alias: None,
+            is_directed: false,
         }
     }
 }
@@ -144,6 +151,14 @@ impl Layout {
             Some(Entry::Line(fields)) => fields,
             _ => &[],
         }
+    }
+
+    /// The length of a list, and the counts of the repeats around it, the innermost first.
+    pub fn counts_of(&self, field: FieldId) -> Vec<Term> {
+        let field = &self.fields[field];
+        let blocks = std::iter::successors(Some(field.block), |&it| self.parent(it));
+        let counts = blocks.filter_map(|it| self.repeat_of(it)).map(|it| &it.count);
+        field.length.iter().chain(counts).cloned().collect()
     }
 
     /// The fields that may be the ends of an edge, if the repeat has one line that starts so.

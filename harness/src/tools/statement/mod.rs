@@ -7,6 +7,7 @@
 
 mod allowance;
 mod claims;
+mod counting;
 mod existing;
 mod format;
 mod formula;
@@ -16,10 +17,15 @@ mod layout;
 mod names;
 mod notation;
 mod page;
+mod phrase;
+mod places;
+mod queries;
 mod relations;
 mod sentence;
 mod signs;
 mod spelling;
+mod subject;
+mod task;
 mod term;
 #[cfg(test)]
 mod tests;
@@ -31,7 +37,7 @@ use crate::base::workspace::config::Allowance;
 use crate::tools::description::Description;
 use anyhow::{Context, Result, ensure};
 use format::Joined;
-use layout::{Graph, Layout};
+use layout::Layout;
 use page::Page;
 use sentence::Sentence;
 
@@ -89,6 +95,7 @@ fn read_page(page: &Page, current: Option<&Description>) -> Result<Reading> {
     let bare = drawn.or_else(|| existing::layout(current?)).context(
         "the format of the input was not understood, or the text has none; write the format without bounds, as in `describe 'n; a[n]'`, and then give the constraints to `describe --statement` again",
     )?;
+    let bare = Layout { is_directed: task::is_directed(page), ..bare };
     let mut reader = Reader { page, bare, constraints: constraints(&page.constraints)? };
     let description = reader.describe();
     let unread = description.matches("\nunread:").count();
@@ -176,7 +183,7 @@ impl Reader<'_> {
                 unread.push(text::clip(signs::normalise(text).trim(), 200));
             }
         }
-        self.assume_tree(&mut layout);
+        task::complete(&mut layout, self.page);
         let guessed = self.guess_bounds(&mut layout);
         if !guessed.is_empty() {
             unread.push(format!(
@@ -186,18 +193,6 @@ impl Reader<'_> {
         }
         layout.description()
             + &unread.iter().flat_map(|line| ["\nunread: ", line]).collect::<String>()
-    }
-
-    /// Often only the task says that the edges form a tree.
-    fn assume_tree(&self, layout: &mut Layout) {
-        let mut tree = layout.clone();
-        let speaks_of_tree = self.page.task.contains("tree") || self.page.task.contains('木');
-        if speaks_of_tree
-            && tree.enter_graph(Graph { is_tree: true, ..Graph::default() }).is_some()
-            && fits_samples(&tree, self.page)
-        {
-            *layout = tree;
-        }
     }
 
     /// Returns the names that got a guess.

@@ -3,6 +3,9 @@
 use super::layout::{BlockId, FieldId, Layout};
 use super::term::Term;
 
+/// The name of a string that a sentence does not name, as in "there is one `S` in the grid".
+pub const ONLY_STRING: &str = "onlystring";
+
 /// One way to read a formula that holds for several fields.
 #[derive(Clone, Copy)]
 pub struct Context {
@@ -43,9 +46,14 @@ impl Layout {
 
     /// A letter that is no field stays, since it may be an index.
     fn resolve_name(&self, name: &str, indices: &[Term], context: Context) -> Option<Term> {
+        if name == ONLY_STRING {
+            let words =
+                Vec::from_iter((0..self.fields.len()).filter(|&it| self.fields[it].is_word()));
+            return if let [only] = words[..] { self.indexed(only, &[], context) } else { None };
+        }
         if let Some((Term::Number(suffix) | Term::Name(suffix, _), row)) = indices.split_last() {
-            let is_any =
-                ["i", "j"].contains(&suffix.as_str()) && self.find(name, context).is_none();
+            let is_any = ["i", "j"].contains(&suffix.as_str())
+                && (row.is_empty() || self.find(name, context).is_none());
             let numbered =
                 || self.find(&format!("{name}{}", context.number), context).filter(|_| is_any);
             if let Some(field) = self.find(&format!("{name}{suffix}"), context).or_else(numbered) {

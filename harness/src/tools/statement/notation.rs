@@ -86,7 +86,8 @@ impl Layout {
         let is_zero_based = from.values.lows.iter().any(|it| it.integer() == Some(0));
         let vertices = match to.values.highs.first() {
             _ if graph.is_tree => repeat.count.clone().plus(1),
-            last => last?.clone().plus(is_zero_based.into()),
+            Some(last) => last.clone().plus(is_zero_based.into()),
+            None => Term::Field(self.fields.iter().position(|it| it.name == "N")?, Vec::new()),
         };
         let [vertices, count] = [&vertices, &repeat.count].map(|it| self.spell(it, repeat.parent));
         let differ = format!("if {} != {}", from.name, to.name);
@@ -174,9 +175,11 @@ impl Layout {
         }
         if field.is_string {
             let (low, high) = self.ends_of(&field.sizes, Some(Term::number(1)))?;
-            let [low, high] = [low, high].map(|it| self.spell(&it, field.block));
+            let first = field.first_letter.as_ref().map(|it| format!("[{it}]"));
+            let [low, high] = [low, high]
+                .map(|it| self.spell(&it.plus(-i64::from(first.is_some())), field.block));
             let size = if low == high { high? } else { format!("{}..{}", low?, high?) };
-            return Some(format!("{}{{{size}}}", alphabet()?));
+            return Some(format!("{}{}{{{size}}}", first.unwrap_or_default(), alphabet()?));
         }
         match field.choices.as_slice() {
             [] => self.range(field),
@@ -207,8 +210,13 @@ impl Layout {
 
     fn ends_of(&self, limits: &Limits, usual_low: Option<Term>) -> Option<(Term, Term)> {
         let (least, most) = self.span(limits, 0);
-        let low = self.tightest(&limits.lows, Function::Max).or(constant(least)).or(usual_low)?;
-        Some((low, self.tightest(&limits.highs, Function::Min).or(constant(most))?))
+        let widest = |partial, function| self.tightest(partial, function);
+        let low = self.tightest(&limits.lows, Function::Max).or(constant(least));
+        let high = self.tightest(&limits.highs, Function::Min).or(constant(most));
+        Some((
+            low.or(widest(&limits.partial_lows, Function::Min)).or(usual_low)?,
+            high.or(widest(&limits.partial_highs, Function::Max))?,
+        ))
     }
 
     /// Leaves out each limit that another one always beats.
@@ -267,10 +275,12 @@ impl Layout {
                 let word = Some(&self.fields[field_of(&inside[0])?]).filter(|it| it.is_string)?;
                 Some(self.span(&word.sizes, depth))
             }
-            Term::Call(Function::Sum, inside) => self
-                .estimate(&inside[0], depth)
-                .filter(|it| it.0 >= 0.0)
-                .map(|it| (it.0, f64::INFINITY)),
+            Term::Call(Function::Sum, inside) => {
+                let (low, high) = self.estimate(&inside[0], depth).filter(|it| it.0 >= 0.0)?;
+                let counts = field_of(&inside[0]).map(|it| self.counts_of(it)).unwrap_or_default();
+                let count = counts.first().and_then(|it| self.estimate(it, depth));
+                Some((low, count.map_or(f64::INFINITY, |it| it.1 * high)))
+            }
             Term::Call(function @ (Function::Min | Function::Max), arguments) => {
                 let operation = if *function == Function::Min { f64::min } else { f64::max };
                 let all: Vec<_> =

@@ -22,6 +22,9 @@ impl Layout {
     pub(super) fn enter_chain(&mut self, chain: &Chain, spans_tests: bool) -> Option<()> {
         let Chain { terms, relations } = chain;
         (!relations.is_empty()).then_some(())?;
+        if relations.len() > 1 && relations.iter().all(|it| *it == Relation::Equal) {
+            return self.equate_with_earliest(terms, spans_tests);
+        }
         let mut is_covered = vec![false; relations.len()];
         for at in 0..terms.len() {
             for side in [Side::Low, Side::High] {
@@ -31,6 +34,16 @@ impl Layout {
         let mut others = (0..relations.len()).filter(|&at| !is_covered[at]);
         others.try_for_each(|at| {
             self.enter_pair(&terms[at], relations[at], &terms[at + 1], spans_tests)
+        })
+    }
+
+    /// The generator can then steer each of the others by itself.
+    fn equate_with_earliest(&mut self, terms: &[Term], spans_tests: bool) -> Option<()> {
+        let earliest =
+            terms.iter().min_by_key(|it| it.parts().into_iter().filter_map(field_of).max())?;
+        terms.iter().filter(|it| *it != earliest).try_for_each(|term| {
+            let terms = vec![term.clone(), earliest.clone()];
+            self.enter_chain(&Chain { terms, relations: vec![Relation::Equal] }, spans_tests)
         })
     }
 
@@ -104,7 +117,8 @@ impl Layout {
         Some(())
     }
 
-    /// A name with no bound of its own gets one from these. A part of a sum is at most that sum.
+    /// A name with no bound of its own gets one from these. A part of a sum is at most that sum,
+    /// and so is the number of its parts.
     fn note_later_limit(&mut self, term: &Term, side: Side, limit: &Term) {
         if let (Some(rest), step @ ..0) = term.linear() {
             return self.note_later_limit(&rest, side, &limit.clone().plus(-step));
@@ -112,8 +126,15 @@ impl Layout {
         let parts = match term {
             Term::Binary('+' | '*', left, right) if side == Side::High => vec![&**left, &**right],
             Term::Call(Function::Sum, inside) if side == Side::High => vec![&inside[0]],
+            Term::Binary('*', left, right) if limit.integer() == Some(1) => vec![&**left, &**right],
             _ => Vec::new(),
         };
+        if let (Term::Call(Function::Sum, _), Side::High) = (term, side) {
+            let summed = term.parts().into_iter().filter_map(field_of).max();
+            for count in summed.into_iter().flat_map(|it| self.counts_of(it)).collect::<Vec<_>>() {
+                self.note_later_limit(&count, side, limit);
+            }
+        }
         parts.into_iter().for_each(|part| self.note_later_limit(part, side, limit));
         let limits = match self.bounded(term) {
             Some(Bounded::Value(field)) => &mut self.fields[field].values,

@@ -1,11 +1,15 @@
 //! Works out what a sentence claims. It is understood whole, or not at all.
 
-use super::formula::{Formula, RELATION_SIGNS};
+use super::counting::counting;
+use super::formula::Formula;
 use super::layout::Graph;
-use super::signs::QUOTE;
-use super::term::{Function, Term};
-use super::tokens::{self, Token};
-use super::wording::{LETTERS_OF, Meaning, ORDINALS, PREDICATES, SENTENCES, SUBJECTS};
+use super::phrase::{filled, phrase, rewritten};
+use super::places::{graph, points};
+use super::queries::{about_kinds, take_kinds};
+use super::subject::about_subject;
+use super::term::Term;
+use super::tokens::{self, Token, has};
+use super::wording::SENTENCES;
 
 const LONGEST_LINE: usize = 600;
 
@@ -28,6 +32,9 @@ pub enum Claim {
     String(Term),
     /// Each is a value, or letters such as `a-z`.
     Choices(Term, Vec<String>),
+    /// Letters such as `A-Z`, where the others of the string have their own.
+    FirstLetter(Term, String),
+    NoLeadingZero(Term),
     Modifier(Term, &'static str),
     /// Of `1` to its length, unless the ends are given.
     Permutation(Term, Option<(Term, Term)>),
@@ -36,6 +43,7 @@ pub enum Claim {
     /// These are integers, if the input has them.
     Names(Vec<Term>),
     Graph(Graph),
+    DistinctPoints,
     /// At least one query starts with this.
     HasKind(String),
 }
@@ -54,7 +62,6 @@ pub fn read(line: &str) -> Option<Vec<Sentence>> {
 }
 
 fn sentence(mut tokens: Vec<Token>) -> Option<Sentence> {
-    let has = |tokens: &[Token], word| tokens.iter().any(|it| it.is(word));
     let spans_tests = has(&tokens, "sum") && (has(&tokens, "tests") || has(&tokens, "input"));
     // As in "the T test cases" or "1 つの入力".
     let is_place = |it: &Token| it.is("tests") || it.is("input");
@@ -65,61 +72,48 @@ fn sentence(mut tokens: Vec<Token>) -> Option<Sentence> {
     }
     tokens.retain(|token| !is_place(token));
     drop_quantifiers(&mut tokens);
-    if let Some(claim) = existence(&tokens) {
-        return Some(Sentence { claims: vec![claim], ..Sentence::default() });
+    if let Some(claims) = points(&tokens).or_else(|| about_kinds(&tokens)) {
+        return Some(Sentence { claims, ..Sentence::default() });
     }
+    tokens.retain(|token| !token.is("point"));
+    drop_leading_count(&mut tokens);
     let kinds = take_kinds(&mut tokens);
     tokens.retain(|token| !token.is("query"));
-    let claims = graph(&tokens)
-        .or_else(|| logic(&tokens))
-        .or_else(|| whole_sentence(&tokens))
-        .or_else(|| about_subject(&tokens))?;
+    let claims = clause(&tokens).or_else(|| clauses(&tokens))?;
     Some(Sentence { claims, kinds, spans_tests })
 }
 
-/// Such as "there is a query of type 2" or "exactly one `i` has `A_i = 0`".
-fn existence(tokens: &[Token]) -> Option<Claim> {
-    let has = |word| tokens.iter().any(|it| it.is(word));
-    let is_frame = |token: &Token| {
-        ["occurs", "at-least", "one", "pieces", "or-more", "is"].iter().any(|it| token.is(it))
-    };
-    let is_count = |at: usize| {
-        tokens[at].text() == Some("1") && tokens.get(at + 1).is_some_and(|it| it.is("pieces"))
-    };
-    let mut rest = Vec::from_iter(
-        (0..tokens.len())
-            .filter(|&at| !is_frame(&tokens[at]) && !is_count(at))
-            .map(|at| tokens[at].clone()),
-    );
-    let is_exact = (has("one") || has("pieces")) && !has("at-least") && !has("or-more");
-    has("occurs").then_some(())?;
-    match (&take_kinds(&mut rest)[..], &rest[..]) {
-        ([kind], []) if !is_exact => Some(Claim::HasKind(kind.clone())),
-        ([], [only] | [only, Token::Word("query")]) => {
-            let (list, value) = only.relation()?.split_once('=')?;
-            formula_claim(&format!("1{}count({list},{value})", if is_exact { '=' } else { '≤' }))
-        }
-        _ => None,
-    }
+fn clause(tokens: &[Token]) -> Option<Vec<Claim>> {
+    let (readers, rewritten) =
+        ([logic, whole_sentence, counting, about_subject], rewritten(tokens));
+    graph(tokens).or_else(|| readers.iter().find_map(|read| read(&rewritten)))
 }
 
-/// Takes away a start such as "In queries of the first type".
-fn take_kinds(tokens: &mut Vec<Token>) -> Vec<String> {
-    let label = |token: &Token| match token {
-        Token::Word(word) => {
-            ORDINALS.iter().position(|it| it == word).map(|at| vec![(at + 1).to_string()])
+/// As in "x is even, and y is odd". Under a condition or a denial, the parts do not stand alone.
+fn clauses(tokens: &[Token]) -> Option<Vec<Claim>> {
+    (!tokens.iter().any(|it| it.is_among("if then no not"))).then_some(())?;
+    let starts_clause = |&at: &usize| match &tokens[at..] {
+        [Token::Word("and"), ..] => true,
+        [Token::Text(_), next, ..] => {
+            next.is_among("is character length") && !tokens[at - 1].is_among("and or")
         }
-        Token::Text(text) => text
-            .split(',')
-            .map(|it| it.trim().parse::<u8>().ok().map(|it| it.to_string()))
-            .collect(),
+        _ => false,
     };
-    let is_frame = |token: &Token| ["query", "type", "and", "or"].iter().any(|it| token.is(it));
-    let length = tokens.iter().take_while(|it| is_frame(it) || label(it).is_some()).count();
-    if !tokens[..length].iter().any(|it| it.is("query")) || tokens[..length].iter().all(is_frame) {
-        return Vec::new();
+    (1..tokens.len()).rev().filter(starts_clause).find_map(|at| {
+        let (first, second) = tokens.split_at(at);
+        let second = second.strip_prefix(&[Token::Word("and")]).unwrap_or(second);
+        Some([clause(first)?, clause(second)?].concat())
+    })
+}
+
+/// As in "the N integers A_1, …, A_N".
+fn drop_leading_count(tokens: &mut Vec<Token>) {
+    let nouns = tokens.iter().skip(1).take_while(|it| it.is_among("pieces integer string")).count();
+    let text = |at: usize| tokens.get(at).and_then(Token::text).unwrap_or_default();
+    let is_count = text(0).len() == 1 && text(0).starts_with(char::is_uppercase);
+    if is_count && text(nouns + 1).contains('…') && tokens[nouns + 1].relation().is_none() {
+        tokens.drain(..=nouns);
     }
-    tokens.drain(..length).filter_map(|it| label(&it)).flatten().collect()
 }
 
 /// Such as `(1 ≤ i ≤ N)` or "if `i ≠ j`". The claim is then made of all positions, which can only
@@ -137,7 +131,9 @@ fn drop_quantifiers(tokens: &mut Vec<Token>) {
     let is_quantifier = |formula: &Formula| {
         let parts = parts(formula);
         let is_index = |it: &Term| it.letter().is_some_and(|it| letters.contains(it));
-        parts.iter().any(is_index) && parts.iter().all(|it| it.indices().is_empty())
+        // As in `1 ≤ j ≤ k_i`.
+        let is_range = matches!(&formula.places[..], [low, middle, _] if middle.iter().all(is_index) && low[0].integer().is_some());
+        is_range || parts.iter().any(is_index) && parts.iter().all(|it| it.indices().is_empty())
     };
     for at in (0..tokens.len()).rev().filter(|&at| formulas[at].as_ref().is_some_and(is_quantifier))
     {
@@ -156,41 +152,6 @@ fn drop_quantifiers(tokens: &mut Vec<Token>) {
         }
     }
     tokens.retain(|it| !it.is(""));
-}
-
-fn graph(tokens: &[Token]) -> Option<Vec<Claim>> {
-    let has = |word| tokens.iter().any(|it| it.is(word));
-    let words = [
-        "graph",
-        "tree",
-        "simple",
-        "connected",
-        "no",
-        "loops",
-        "repeats",
-        "is",
-        "and",
-        "or",
-        "reachable",
-        "place",
-    ];
-    let is_known = |(at, token): (usize, &Token)| {
-        let is_name = at < 2 && token.text().is_some_and(|it| it.len() == 1)
-            || has("reachable") && token.text() == Some("2");
-        is_name || words.iter().any(|word| token.is(word)) || token.is("occurs")
-    };
-    let lacks = |word| has(word) && has("no");
-    let graph = Graph {
-        is_tree: has("tree"),
-        is_connected: has("connected") || has("reachable"),
-        has_no_loops: has("simple") || lacks("loops"),
-        has_no_repeats: has("simple") || lacks("repeats"),
-    };
-    let says_something =
-        graph.is_tree || graph.is_connected || graph.has_no_loops || graph.has_no_repeats;
-    let denies_more = has("no") && !has("loops") && !has("repeats");
-    (says_something && !denies_more && tokens.iter().enumerate().all(is_known))
-        .then(|| vec![Claim::Graph(graph)])
 }
 
 /// Formulas, joined by "and", "or" and "if".
@@ -225,222 +186,28 @@ fn logic(tokens: &[Token]) -> Option<Vec<Claim>> {
     is_whole.then_some(vec![Claim::Logic { given: all(given)?, any }])
 }
 
-fn formula_claim(text: &str) -> Option<Claim> {
+pub fn formula_claim(text: &str) -> Option<Claim> {
     Some(Claim::Logic { given: Vec::new(), any: vec![vec![Formula::parse(text)?]] })
 }
 
-/// The formulas in the first of these phrases that the tokens start with, and the other tokens.
-fn phrase<'a>(phrases: &str, tokens: &'a [Token]) -> Option<(Vec<String>, &'a [Token])> {
-    phrases.split('|').find_map(|phrase| {
-        let (mut texts, mut rest) = (Vec::new(), tokens);
-        let plain = |token: &'a Token| token.text().filter(|_| token.relation().is_none());
-        for part in phrase.split(' ') {
-            let (token, after) = rest.split_first()?;
-            rest = after;
-            match part {
-                "#" => texts.push(plain(token)?.to_owned()),
-                "@" => {
-                    let mut list = token.text()?.rsplit('=').next()?.to_owned();
-                    while let [Token::Word("and"), Token::Text(next), after @ ..]
-                    | [Token::Text(next), after @ ..] = rest
-                        && !next.contains(RELATION_SIGNS)
-                    {
-                        list = format!("{list},{next}");
-                        rest = after;
-                    }
-                    texts.push(list);
-                }
-                word => token.is(word).then_some(())?,
-            }
-        }
-        Some((texts, rest))
-    })
-}
-
-/// A symbol that has lost its quotes gets them back.
-fn filled(template: &str, texts: &[String]) -> String {
-    let counted = template.split("count(").skip(1).filter_map(|it| it.split([',', ')']).nth(1));
-    let counted = Vec::from_iter(counted);
-    texts.iter().enumerate().fold(template.to_owned(), |formula, (at, text)| {
-        let slot = format!("#{}", at + 1);
-        let is_bare_symbol = counted.contains(&slot.as_str()) && !text.contains(QUOTE);
-        formula
-            .replace(&slot, &if is_bare_symbol { format!("`{text}`") } else { format!("({text})") })
-    })
-}
-
 fn whole_sentence(tokens: &[Token]) -> Option<Vec<Claim>> {
-    if tokens.iter().all(|it| it.is("is") || it.is("integer"))
-        && tokens.iter().any(|it| it.is("integer"))
-    {
+    let only_has = |words| tokens.iter().all(|it| it.is_among(words));
+    let is_bars =
+        |it: &Token| it.relation().is_none() && it.text().is_some_and(|it| it.starts_with('|'));
+    let explains_bars = tokens.first().is_some_and(is_bars)
+        && has(tokens, "length")
+        && tokens[1..].iter().all(|it| {
+            it.is_among("is length string")
+                || it.text().is_some_and(|it| it.starts_with(char::is_alphabetic))
+                    && it.relation().is_none()
+        })
+        && tokens.iter().filter_map(Token::text).count() == 2;
+    if has(tokens, "integer") && only_has("is integer consists") || explains_bars {
         return Some(Vec::new());
     }
-    SENTENCES.iter().find_map(|(phrases, template)| {
-        let (texts, _) = phrase(phrases, tokens).filter(|(_, rest)| rest.is_empty())?;
-        Some(vec![formula_claim(&filled(template, &texts))?])
+    SENTENCES.iter().find_map(|(phrases, templates)| {
+        let whole = |one| phrase(one, tokens).filter(|(_, rest)| rest.is_empty());
+        let (texts, _) = phrases.split('|').find_map(whole)?;
+        templates.split(';').map(|it| formula_claim(&filled(it, &texts))).collect()
     })
-}
-
-fn about_subject(tokens: &[Token]) -> Option<Vec<Claim>> {
-    let has_verb = |rest: &[Token]| {
-        rest.first().is_some_and(|it| {
-            ["is", "consists", "contains", "at-most"].iter().any(|word| it.is(word))
-                || it.relation().is_some()
-        })
-    };
-    let starts = [(LETTERS_OF, "#")].into_iter().chain(SUBJECTS.iter().copied());
-    let (phrases, template, list, rest) = starts
-        .flat_map(|(all, template)| all.split('|').map(move |one| (all, one, template)))
-        .find_map(|(all, one, template)| {
-            let (mut texts, rest) = phrase(one, tokens).filter(|(_, rest)| has_verb(rest))?;
-            Some((all, template, texts.pop()?, rest))
-        })?;
-    let names = Formula::parse(&list)?.places.pop()?;
-    let mut subject = Subject { template, list, names, claims: Vec::new(), choices: Vec::new() };
-    if phrases == LETTERS_OF {
-        subject.claim_of_each(Claim::String)?;
-    }
-    subject.read_predicates(rest)?;
-    Some(subject.claims)
-}
-
-/// What a sentence is about, and what it has said so far.
-struct Subject<'a> {
-    template: &'a str,
-    list: String,
-    names: Vec<Term>,
-    claims: Vec<Claim>,
-    choices: Vec<String>,
-}
-
-impl Subject<'_> {
-    fn read_predicates(&mut self, mut tokens: &[Token]) -> Option<()> {
-        let has_or = tokens.iter().any(|it| it.is("or"));
-        while let [token, after @ ..] = tokens {
-            let known = PREDICATES
-                .iter()
-                .find_map(|(phrases, meaning)| Some((*meaning, phrase(phrases, tokens)?)));
-            tokens = match (known, token.relation()) {
-                (Some((meaning, (texts, rest))), _) => self.add(meaning, &texts).map(|()| rest)?,
-                (None, Some(formula)) => {
-                    formula_claim(formula).map(|it| self.claims.push(it)).map(|()| after)?
-                }
-                (None, None) => self.add_choices(token.text()?).map(|()| after)?,
-            };
-        }
-        // "Or" only lists choices.
-        if has_or
-            && self.claims.iter().any(|it| matches!(it, Claim::Logic { .. }))
-            && !self.is_string()
-        {
-            return None;
-        }
-        // "Digits from 1 to 9" are not all digits.
-        let all = std::mem::take(&mut self.choices);
-        let is_narrowed = |range: &String| all.iter().any(|it| it != range && is_within(it, range));
-        let choices = Vec::from_iter(all.iter().filter(|it| !is_narrowed(it)).cloned());
-        match choices.as_slice() {
-            [] => self.claims.push(Claim::Names(self.names.clone())),
-            _ if self.template == "#" => {
-                self.claim_of_each(|name| Claim::Choices(name, choices.clone()))?
-            }
-            [only] if self.template.contains('[') => {
-                self.add_formula("@=#1", &[format!("`{only}`")])?
-            }
-            [only] => self.add_formula("@=#1", std::slice::from_ref(only))?,
-            _ => return None,
-        }
-        Some(())
-    }
-
-    fn is_string(&self) -> bool {
-        self.claims.iter().any(|it| matches!(it, Claim::String(_)))
-    }
-
-    fn claim_of_each(&mut self, claim: impl Fn(Term) -> Claim) -> Option<()> {
-        (self.template == "#").then(|| self.claims.extend(self.names.iter().cloned().map(claim)))
-    }
-
-    fn add(&mut self, meaning: Meaning, texts: &[String]) -> Option<()> {
-        let term = |text: &String| Formula::parse(text)?.places.pop();
-        match meaning {
-            Meaning::Formula(template) => return self.add_formula(template, texts),
-            // Several single numbers differ from each other.
-            Meaning::Modifier("distinct") if self.names.len() > 1 => {
-                self.claims.push(Claim::AllDiffer(self.names.clone()));
-            }
-            Meaning::Modifier(modifier) => {
-                self.claim_of_each(|name| Claim::Modifier(name, modifier))?
-            }
-            Meaning::Letters(letters) => self.choices.push(letters.to_owned()),
-            Meaning::LetterRange => self.add_choices(&texts.join("-"))?,
-            Meaning::String => self.claim_of_each(Claim::String)?,
-            Meaning::Permutation => {
-                let listed = texts.iter().map(term).collect::<Option<Vec<_>>>()?.concat();
-                let listed = match listed.as_slice() {
-                    [Term::Call(Function::List, items)] => items.clone(),
-                    _ => listed,
-                };
-                (texts.len() != 1 || listed.contains(&Term::Dots)).then_some(())?;
-                let ends = listed.first().cloned().zip(listed.last().cloned());
-                self.claim_of_each(|name| Claim::Permutation(name, ends.clone()))?;
-            }
-            Meaning::Decimals => {
-                let digits = texts[0].parse().ok()?;
-                self.claim_of_each(|name| Claim::Decimals(name, digits))?;
-            }
-            Meaning::Coprime => self.claims.push(formula_claim(&format!("gcd({})=1", self.list))?),
-            Meaning::Nothing => {}
-        }
-        Some(())
-    }
-
-    fn add_formula(&mut self, template: &str, texts: &[String]) -> Option<()> {
-        let singles = if self.list.contains('…') || self.names.len() == 1 {
-            vec![self.list.as_str()]
-        } else {
-            tokens::items(&self.list)
-        };
-        for single in singles {
-            let subject = self.template.replace(
-                '#',
-                &if self.template.contains('[') {
-                    single.to_owned()
-                } else {
-                    format!("({single})")
-                },
-            );
-            self.claims.push(formula_claim(&filled(template, texts).replace('@', &subject))?);
-        }
-        Some(())
-    }
-
-    /// Without quotes, only single signs, numbers and words in capitals can be told from prose.
-    fn add_choices(&mut self, text: &str) -> Option<()> {
-        let bare = text.replace([QUOTE, ' '], "");
-        let range = bare.trim_matches(['(', ')']);
-        if let [first, b'-', last] = range.as_bytes()
-            && first < last
-        {
-            self.choices.push(range.to_owned());
-        } else if text.contains(QUOTE) {
-            text.split(QUOTE)
-                .step_by(2)
-                .all(|gap| gap.trim_matches([' ', ',']).is_empty())
-                .then_some(())?;
-            self.choices.extend(text.split(QUOTE).skip(1).step_by(2).map(str::to_owned));
-        } else {
-            for item in text.split([',', ' ']).filter(|it| !it.is_empty()) {
-                let is_label = item.starts_with(char::is_uppercase)
-                    && item.bytes().all(|it| it.is_ascii_alphabetic());
-                (item.len() == 1 || is_label || item.parse::<i64>().is_ok())
-                    .then(|| self.choices.push(item.to_owned()))?;
-            }
-        }
-        Some(())
-    }
-}
-
-fn is_within(letters: &str, range: &str) -> bool {
-    matches!((letters.as_bytes(), range.as_bytes()), ([first, b'-', last], [low, b'-', high]) if low <= first && last <= high)
 }

@@ -1,6 +1,6 @@
 //! Gives each mathematical sign one spelling, whether it came as TeX, Unicode or ASCII.
 
-const COMMANDS: [(&str, &str); 20] = [
+const COMMANDS: &[(&str, &str)] = &[
     ("≤", "le leq leqq leqslant"),
     ("≥", "ge geq geqq geqslant"),
     ("<", "lt"),
@@ -16,6 +16,8 @@ const COMMANDS: [(&str, &str); 20] = [
     ("|", "lvert rvert vert mid"),
     ("⌊", "lfloor"),
     ("⌋", "rfloor"),
+    ("⌈", "lceil"),
+    ("⌉", "rceil"),
     ("%", "bmod %"),
     ("÷", "frac dfrac tfrac"),
     (" then ", "implies Rightarrow rightarrow Longrightarrow"),
@@ -25,8 +27,8 @@ const COMMANDS: [(&str, &str); 20] = [
 /// Only their argument shows.
 const FONTS: &str = "mathrm text textrm mathit textit mathbf textbf texttt mathtt mathsf operatorname bm rm it bf tt";
 /// Their argument does not show.
-const LAYOUT: &str = "hspace color textcolor phantom";
-const SPELLINGS: [(&str, &str); 20] = [
+const LAYOUT: &str = "hspace kern color textcolor phantom";
+const SPELLINGS: &[(&str, &str)] = &[
     ("≤", "<= ≦ ⩽"),
     ("≥", ">= ≧ ⩾"),
     ("≠", "!= ¬="),
@@ -42,11 +44,11 @@ const SPELLINGS: [(&str, &str); 20] = [
     (")", "）"),
     (",", "， 、"),
     (":", "："),
-    ("'", "′"),
+    ("'", "′ ^{'}"),
     (" then ", "⇒ ⟹"),
     (" ", "\u{3000} \u{a0} \u{2009} ~"),
     ("000", "{,}000 ,000"),
-    ("", "$ ** \u{200b}"),
+    ("", "$ ** \u{200b} \u{8}"),
 ];
 /// A symbol in a statement, such as the `#` of a grid, stands between two of these.
 pub const QUOTE: char = '`';

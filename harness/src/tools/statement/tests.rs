@@ -13,6 +13,7 @@ const QUERIES: &str = "$N$\n$\\text{query}_1$\n$\\vdots$\n$\\text{query}_N$\nA q
 const TESTS: &str =
     "$N$\n$\\mathrm{case}_1$\n:\n$\\mathrm{case}_N$\nOne test looks like this:\n$K$";
 const VALUES: &str = "$1 \\le A_i \\le 99$\n";
+const LETTERS: &str = "$S$ is a string of length $N$ made of `a` and `b`.\n";
 const EDGES: &str = "$0 \\le M \\le 9$\n$1 \\le u_i, v_i \\le N$\n";
 
 fn statement(format: &str, constraints: &str) -> String {
@@ -41,6 +42,58 @@ fn wordings_become_the_notation() {
         (LIST, VALUES, "$A_1 + \\dots + A_N \\le 100$", "if sum(A) <= 100"),
         (LIST, VALUES, "$A_i \\neq A_{i+1}$", "if A[i] != A[i+1]"),
         (LIST, VALUES, "There is an $i$ with $A_i = 5$.", "if 1 <= count(A, 5)"),
+        (LIST, "", "$0 = A_1 < \\dots < A_N \\le 50$", "A[N]:0..50 increasing; if 0 == A[1]"),
+        (
+            LIST,
+            "",
+            "$A_i$ is $0$ or between $2$ and $N$.",
+            "A[N]:0..N; if 2 <= A[i] and A[i] <= N or A[i] == 0",
+        ),
+        (LIST, "", "$A_i$ is $1, 2, \\dots,$ or $N$.", "A[N]:1..N"),
+        (LIST, "", "$A$ consists of $0$ and $3$.", "A[N]:{0, 3}"),
+        (LIST, "", "$1 \\le A_i \\le \\lceil N/2 \\rceil$", "A[N]:1..(N+1)/2"),
+        (LIST, "", "$A_i$ is a two-digit integer.", "A[N]:10^(2-1)..1e2-1"),
+        (LIST, VALUES, "No two values of $A$ are the same.", "1..99 distinct"),
+        (LIST, VALUES, "$A$ は昇順に並んでいる", "1..99 sorted"),
+        (LIST, VALUES, "$A_1 = A_N = 7$", "if A[1] == 7; if A[N] == 7"),
+        (LIST, VALUES, "$N$ is even, and $A_i$ is odd.", "N:2..9 even; A[N]:1..99 odd"),
+        (WORD, "", "$S$ consists of $N$ uppercase letters.", "S:[A-Z]{N}"),
+        (
+            WORD,
+            "$|S| = N$\n",
+            "Each character of $S$ is a capital letter or a digit.",
+            "S:[A-Z0-9]{N}",
+        ),
+        (
+            WORD,
+            "$|S| = N$\nThe first character of $S$ is a digit.\n",
+            "The remaining characters of $S$ are lowercase.",
+            "S:[0-9][a-z]{N-1}",
+        ),
+        (WORD, LETTERS, "$S$ has exactly two `a`s.", "if count(S, 'a') == 2"),
+        (WORD, LETTERS, "$S$ には `b` が少なくとも $1$ つ含まれる", "if 1 <= count(S, 'b')"),
+        (WORD, LETTERS, "$S$ does not start with `b`.", "if S[1] != 'b'"),
+        (WORD, LETTERS, "Adjacent letters of $S$ are different.", "if S[i] != S[i+1]"),
+        (
+            ROWS,
+            EDGES,
+            "From every town, each other town is reachable.",
+            "connected(N, M) loops repeats",
+        ),
+        (ROWS, EDGES, "$\\{u_i, v_i\\} \\ne \\{u_j, v_j\\}$ for $i < j$", "graph(N, M) loops"),
+        (ROWS, EDGES, "No two points have the same position.", "M(u:1..N v:1..N) distinct"),
+        (
+            GRID,
+            "$C_{i,j}$ is `S`, `G` or `.`.\n",
+            "The grid contains one `S` and one `G`.",
+            "if count(C, 'S') == 1; if count(C, 'G') == 1",
+        ),
+        (
+            QUERIES,
+            "$1 \\le x \\le N$\n",
+            "At least one query has type $2$.",
+            "if count(kind, 2) >= 1",
+        ),
         (WORD, "", "$S$ is a string of length $N$ made of `L` and `R`.", "S:[LR]{N}"),
         (WORD, "", "$S$ は長さ $1$ 以上 $N$ 以下の英大文字からなる文字列", "S:[A-Z]{1..N}"),
         (WORD, "$|S| = N$\n", "$S$ consists of digits from `1` to `4`.", "S:[1-4]{N}"),
@@ -78,6 +131,8 @@ fn what_is_not_understood_whole_is_unread() {
         "An answer always exists.",
         "$A$ は回文ではない",
         "$A_1 > 100$",
+        "$A$ contains at least one $3$ and two $4$s.",
+        "If $N$ is small, $A_i$ is even and $N$ is odd.",
     ] {
         let description = described(&statement(LIST, &format!("{VALUES}{constraint}")));
         assert!(description.starts_with("N:2..9; A[N]:1..99; unread: "), "{description}");
@@ -137,4 +192,35 @@ fn no_cut_of_a_statement_makes_it_panic() {
         .char_indices()
         .map(|(at, sign)| format!("{}{}", &text[..at], &text[at + sign.len_utf8()..]));
     assert!(cuts.filter(|cut| read(cut, None).is_ok()).count() > 50);
+}
+
+#[test]
+fn the_task_tells_a_length_and_a_direction() {
+    let with_task = |task: &str, format: &str, constraints: &str, sample: &str| {
+        described(&format!(
+            "## Statement\n{task}\n{}```input1\n{sample}\n```",
+            statement(format, constraints)
+        ))
+    };
+    let word =
+        with_task("Take a word of length $N$.", WORD, "$S$ consists of `a` and `b`.", "2\nab");
+    assert_eq!(word, "N:2..9; S:[ab]{N}");
+    let reachable = format!("{EDGES}Every town is reachable.");
+    assert!(
+        with_task("The roads are one-way.", ROWS, &reachable, "2 1\n1 2").contains("unread: Every")
+    );
+}
+
+#[test]
+fn a_picture_with_an_unknown_line_is_not_cut_short() {
+    let text =
+        statement("$N$\n$u_1$ $v_1$\nand so on, until\n$u_N$ $v_N$", "$1 \\le u_i, v_i \\le 5$");
+    assert!(read(&text, None).is_err());
+}
+
+#[test]
+fn a_copied_grid_has_each_cell_on_a_line() {
+    let format = "$N$\nC_{1,1}\n…\nC_{1,N}\n⋮\nC_{N,1}\n…\nC_{N,N}";
+    let text = statement(format, "C_{i,j} = . or C_{i,j} = #") + "```input1\n2\n.#\n##\n```";
+    assert_eq!(described(&text), "N:2..9; N(C:[.#]{N})");
 }

@@ -16,6 +16,11 @@ impl Token {
         matches!(self, Self::Word(own) if *own == word)
     }
 
+    /// `words` are separated by blanks.
+    pub fn is_among(&self, words: &str) -> bool {
+        words.split(' ').any(|word| self.is(word))
+    }
+
     pub fn text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
@@ -39,12 +44,29 @@ pub fn sentences(line: &str) -> Vec<Vec<Token>> {
         .strip_suffix('.')
         .filter(|it| !it.ends_with([' ', '.']) || it.ends_with(" ."))
         .unwrap_or(said);
-    let text = without_asides(&signs::normalise(said));
+    let text = without_plurals(&without_asides(&signs::normalise(said)));
+    let text = text.replace("-digit", " digits long").replace("-character", " character");
     let sentences = text.split(['。', '．', ';']).flat_map(split_at_full_stops);
     sentences.map(tokens).filter(|tokens| !tokens.is_empty()).collect()
 }
 
-/// Without the time of a correction, and without the explanation of `|S|`.
+/// Without the `s` of "two `#`s" and "the `A_i`'s".
+fn without_plurals(text: &str) -> String {
+    let singular = |(at, piece): (usize, &str)| {
+        let follows_symbol = at > 0 && at % 2 == 0;
+        let rest = piece
+            .strip_prefix('s')
+            .filter(|it| follows_symbol && !it.starts_with(char::is_alphabetic));
+        format!("{} ", rest.unwrap_or(piece))
+            .replace("'s ", " ")
+            .strip_suffix(' ')
+            .unwrap_or_default()
+            .to_owned()
+    };
+    Vec::from_iter(text.split(QUOTE).enumerate().map(singular)).join("`")
+}
+
+/// Without the time of a correction, the explanation of `|S|`, and a number's other spelling.
 fn without_asides(text: &str) -> String {
     let is_time = |it: &str| {
         it.as_bytes()
@@ -61,7 +83,11 @@ fn without_asides(text: &str) -> String {
     let mut pieces = text.split('(');
     let first = pieces.next().unwrap_or_default().to_owned();
     pieces.fold(first, |kept, piece| match piece.split_once(')') {
-        Some((aside, after)) if is_time(aside) || explains_bars(aside) => kept + after,
+        Some((aside, after))
+            if is_time(aside) || explains_bars(aside) || aside.trim().starts_with('=') =>
+        {
+            kept + after
+        }
         _ => kept + "(" + piece,
     })
 }
@@ -78,22 +104,44 @@ fn tokens(sentence: &str) -> Vec<Token> {
         let rest = &sentence[at..];
         if let Some((word, length)) = word_at(rest) {
             add_text(&sentence[text_start..at], &mut tokens);
-            tokens.extend((!word.is_empty()).then_some(Token::Word(word)));
+            match word {
+                "" => {}
+                number if number.parse::<u8>().is_ok() => {
+                    tokens.push(Token::Text(number.to_owned()))
+                }
+                word => tokens.push(Token::Word(word)),
+            }
             at += length;
             text_start = at;
         } else if next == QUOTE {
             at += rest[1..].find(QUOTE).map_or(1, |end| end + 2);
         } else {
-            at += rest.bytes().take_while(u8::is_ascii_alphabetic).count().max(next.len_utf8());
+            let is_alike =
+                if next.is_ascii_digit() { u8::is_ascii_digit } else { u8::is_ascii_alphabetic };
+            at += rest.bytes().take_while(is_alike).count().max(next.len_utf8());
         }
     }
     add_text(&sentence[text_start..], &mut tokens);
+    join_runs(&mut tokens);
     tokens
+}
+
+/// "1, 2, …, or N" is one list.
+fn join_runs(tokens: &mut Vec<Token>) {
+    for at in (2..tokens.len()).rev() {
+        if let Some([Token::Text(start), Token::Word("or" | "and"), Token::Text(last)]) =
+            tokens.get(at - 2..=at)
+            && start.ends_with('…')
+        {
+            let whole = Token::Text(format!("{start}, {last}"));
+            tokens.splice(at - 2..=at, [whole]);
+        }
+    }
 }
 
 /// The longest one, with its length.
 fn word_at(text: &str) -> Option<(&'static str, usize)> {
-    text.starts_with(char::is_alphabetic).then_some(())?;
+    text.starts_with(char::is_alphanumeric).then_some(())?;
     let fits = |spelling: &str| {
         let Some((head, rest)) = text.split_at_checked(spelling.len()) else { return false };
         let goes_on = spelling.ends_with(|it: char| it.is_ascii_alphabetic())
@@ -178,6 +226,7 @@ fn parts_formulas(before: &str, after: &str) -> bool {
         is_number(last_term) || is_number(next.split(RELATION_SIGNS).next().unwrap_or_default());
     let is_whole = |text: &str| text.contains(['≠', '=']) || relations(text) > 1;
     has_both && (has_number || is_whole(before) && is_whole(next) || before.contains('≠'))
+        || before.trim() == "i" && next.contains('_')
         || is_lone_index
             && relations(next) > 0
             && !["j", "k"].contains(&next.split(RELATION_SIGNS).next().unwrap_or_default().trim())
@@ -190,4 +239,8 @@ pub fn items(list: &str) -> Vec<&str> {
         .chain([list.len()])
         .scan(0, |start, end| Some(&list[std::mem::replace(start, end + 1)..end]))
         .collect()
+}
+
+pub fn has(tokens: &[Token], word: &str) -> bool {
+    tokens.iter().any(|it| it.is(word))
 }

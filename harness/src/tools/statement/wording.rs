@@ -8,26 +8,29 @@ pub const WORDS: &[(&str, &str)] = &[
     ),
     (
         "",
-        "inclusive|pairwise|mutually|english|element|elements|value|values|number|numbers|sequence|sequences|pair|pairs|tuples|point|points|coordinates|array|whose|that|which|it is guaranteed that|guaranteed|holds|satisfying|satisfies|satisfy|such that|where|for|for a|in|over|across|among|undirected|here|numerical|numeric|from each other|at least one of the following holds",
+        "inclusive|pairwise|mutually|english|element|elements|value|values|number|numbers|sequence|sequences|pair|pairs|tuples|array|whose|that|which|it is guaranteed that|guaranteed|holds|satisfying|satisfies|satisfy|such that|where|for|for a|in|over|across|among|undirected|here|numerical|numeric|from each other|at least one of the following holds|following|variable|variables|within|contained|as|as a|in total|obtained by|respectively|each other|one another|other|tuple|triple|triples|set|ordered pair|ordered pairs|always holds|hold|term|terms|entry|entries|indices|index|represented as|represented by|written|note that|single one|sequence of|it holds that|we have|in decimal|in base ten|in decimal notation|bidirectional",
     ),
     (
         "",
-        "である|です|であり|であって|で|の|な|を|すべて|全て|全ての|すべての|全|いずれも|それぞれ|各|どれも|どちらも|ともに|任意の|互いに|のみ|だけ|いずれか|どれか|どちらか|のうち|ちょうど|ただ|必ず|ハイフン|半角|要素|値|数値|数|数列|列|組|座標|点|与えられる|を満たす|満たす|満たします|について|に対して|に対し|に対する|において|における|につき|にわたる|に含まれる|中|それら|が成り立つ|が成立|成り立つ|ことが保証される|保証される|無向|少なくとも片方|少なくとも一方|記号|と等しい|に等しい|となる|なる|であるような|ような",
+        "である|です|であり|であって|で|の|な|を|すべて|全て|全ての|すべての|全|いずれも|それぞれ|各|どれも|どちらも|ともに|任意の|互いに|のみ|だけ|いずれか|どれか|どちらか|のうち|ちょうど|ただ|必ず|ハイフン|半角|要素|値|数値|数|数列|列|組|与えられる|を満たす|満たす|満たします|について|に対して|に対し|に対する|において|における|につき|にわたる|に含まれる|中|それら|が成り立つ|が成立|成り立つ|ことが保証される|保証される|無向|少なくとも片方|少なくとも一方|記号|と等しい|に等しい|となる|なる|であるような|ような|全部|とする|では|と一致する|に一致する|丁度|なお|ただし|ここで|ずつ|しか|ような|できる数列|して得られる|ています|ている|こと|もの|入力で|以下の全て|相互に|双方向|10 進法表記|ペア|整数の組|各項|項|はすべて満たす|成立する|成り立ちます|ことが保証されます|保証されます|ことが保証されている|保証されている|与えられた|与えられます|として|のもの|に関して|にわたって|全体|常に",
     ),
     (
         "input",
         "input|inputs|file|files|single|one input|one file|入力|入力される|入力された|入力値|ファイル|つの入力|個の入力|つのファイル|ひとつの入力|一つの入力",
     ),
     ("tests", "test case|test cases|testcases|tests|cases|テストケース|個のテストケース|ケース"),
-    ("is", "is|are|is a|be|has|has a|have|have a|equals|equal to|form a|forms a|は|が|には"),
+    (
+        "is",
+        "is|are|is a|be|has|has a|have|have a|equals|equal to|form a|forms a|は|が|には|is given as|are given as|denotes|represents|means|stands for|を表す|を表します|を表している",
+    ),
     (
         "consists",
-        "consists|consist|made of|consisting|composed|formed|made up|made|contains only|からなる|からなり|から成る|から構成される|で構成される|で構成されている",
+        "consists|consist|made of|consisting|composed|formed|made up|made|contains only|からなる|からなり|から成る|から構成される|で構成される|で構成されている|consists solely|consist solely|consisting solely|comprised|comprising|contain only|containing only|で構成された|から構成された|で構成され|から構成され|からなっている|から成り|からなります",
     ),
-    ("and", "and|および|及び|と|かつ|や"),
-    ("or", "or|または|又は|もしくは|あるいは|か"),
-    ("if", "if|when|whenever"),
-    ("then", "then|ならば|なら|のとき|の時|であるとき|であれば"),
+    ("and", "and|および|及び|と|かつ|や|and a"),
+    ("or", "or|または|又は|もしくは|あるいは|か|or a"),
+    ("if", "if|when|whenever|provided that"),
+    ("then", "then|ならば|なら|のとき|の時|であるとき|であれば|の場合|であるならば|のときは|とき"),
     ("integer", "integer|integers|整数|整数値|整数列"),
     ("positive", "positive|正の|正"),
     ("non-negative", "non-negative|nonnegative|非負"),
@@ -35,72 +38,126 @@ pub const WORDS: &[(&str, &str)] = &[
     ("even", "even|偶数"),
     ("odd", "odd|奇数"),
     ("prime", "prime|primes|素数"),
-    ("coprime", "coprime|互いに素"),
-    ("multiple", "multiple|multiples|divisible by|倍数"),
-    ("distinct", "distinct|different|unique|相異なる|異なる|相異なり|相違なる"),
+    ("coprime", "coprime|互いに素|relatively prime"),
+    ("multiple", "multiple|multiples|divisible by|倍数|で割り切れる|a multiple"),
+    (
+        "distinct",
+        "distinct|different|unique|相異なる|異なる|相異なり|相違なる|not equal|not the same|異なり|異なります|相異なります|等しくない",
+    ),
     (
         "permutation",
-        "permutation|permutations|rearrangement|順列|並べ替え|並び替え|並べ替えた|並び替えた|並べ替えて得られる|並び替えて得られる|並べ替えたもの|並び替えたもの|からなる順列",
+        "permutation|permutations|rearrangement|順列|並べ替え|並び替え|並べ替えた|並び替えた|並べ替えて得られる|並び替えて得られる|並べ替えたもの|並び替えたもの|からなる順列|rearranging|permuting|並び替えて|並べ替えて|並べかえた|並びかえた|並び換えた|並べ換えた|並び替えてできる|並べ替えてできる|順列である",
     ),
     ("string", "string|strings|文字列"),
     ("length", "length|lengths|length-|a length|長さ|長さが|文字数"),
-    ("character", "character|characters|letter|letters|文字|各文字"),
+    (
+        "character",
+        "character|characters|letter|letters|文字|各文字|i-th character|j-th character|i 文字目|j 文字目",
+    ),
     (
         "lowercase",
-        "lowercase|lower case|lower-case|lowercase alphabets|英小文字|小文字|小文字のアルファベット|アルファベット小文字",
+        "lowercase|lower case|lower-case|lowercase alphabets|英小文字|小文字|小文字のアルファベット|アルファベット小文字|英小文字列|アルファベットの小文字|小文字アルファベット|英語の小文字|英語小文字|小文字の英字",
     ),
-    ("uppercase", "uppercase|upper case|upper-case|capital|英大文字|大文字|大文字のアルファベット"),
+    (
+        "uppercase",
+        "uppercase|upper case|upper-case|capital|英大文字|大文字|大文字のアルファベット|英大文字列|アルファベットの大文字|アルファベット大文字|大文字アルファベット|大文字の英字",
+    ),
     ("alphabetic", "英大小文字|英字"),
     ("", "alphabet|alphabets"),
-    ("digit", "digit|digits|数字"),
-    ("sum", "sum|total|総和|合計|和"),
-    ("between", "between|from"),
+    ("digit", "digit|digits|数字|数字列"),
+    ("sum", "sum|total|総和|合計|和|total sum|sums"),
+    ("between", "between|from|in the range|in the range from|ranging from|ranges from"),
     ("to", "to|through|から"),
     ("", "まで"),
     (
         "at-most",
-        "at most|not exceed|does not exceed|do not exceed|not exceeding|not greater than|no greater than|no more than|less than or equal to|up to|高々",
+        "at most|not exceed|does not exceed|do not exceed|not exceeding|not greater than|no greater than|no more than|less than or equal to|up to|高々|never exceeds|not more than|not larger than|no larger than|最大",
     ),
-    ("at-least", "at least|not less than|no less than|greater than or equal to|少なくとも"),
+    (
+        "at-least",
+        "at least|not less than|no less than|greater than or equal to|少なくとも|no smaller than|not smaller than",
+    ),
     ("below", "less than|smaller than"),
-    ("or-less", "or less|or fewer|以下|を超えない|文字以下"),
-    ("or-more", "or more|以上|文字以上"),
-    ("or-below", "未満"),
-    ("one", "one|once|a single|ひとつ|一つ"),
+    ("or-less", "or less|or fewer|以下|を超えない|を越えない|を超えません|以内"),
+    ("or-more", "or more|以上"),
+    ("or-below", "未満|より小さい"),
+    ("one", "one|once|a single|ひとつ|一つ|一度|一回|一個"),
     ("pieces", "occurrence|occurrences|times|個|つ|回|個ずつ|つずつ|文字ずつ|回ずつ"),
-    ("contains", "contains|contain|containing|含む"),
+    ("contains", "contains|contain|containing|含む|includes|include|含みます|含んでいる|持つ"),
     (
         "occurs",
-        "occurs|occur|appears|appear|exists|exist|there is|there are|存在する|含まれる|現れる|ある|登場する",
+        "occurs|occur|appears|appear|exists|exist|there is|there are|there exists|there exist|存在する|含まれる|現れる|ある|登場する|occurring|appearing|存在します|含まれます|含まれている|現れます|出現する|あります|存在し",
     ),
     ("", "に|の中に"),
-    ("equal", "equal|same|等しい"),
-    ("not", "not|でない|ではない"),
-    ("first", "first|先頭|最初"),
-    ("second", "second"),
-    ("third", "third"),
-    ("fourth", "fourth"),
+    ("equal", "equal|same|等しい|identical|同じ|同一|一致する|等しいです"),
+    ("not", "not|でない|ではない|ではありません|does not"),
+    ("first", "first|先頭|最初|1-st|1st|1 文字目|1文字目"),
+    ("second", "second|2-nd|2nd|2 文字目|2文字目"),
+    ("third", "third|3-rd|3rd|3 文字目|3文字目"),
+    ("fourth", "fourth|4-th|4th|4 文字目|4文字目"),
     ("last", "last|末尾|最後"),
     ("query", "query|queries|event|events|operation|operations|クエリ|イベント|操作"),
-    ("type", "type|types|kind|kinds|format|タイプ|種類目|番目の形式|つ目の形式|形式"),
-    ("graph", "graph|edges|グラフ|辺"),
-    ("tree", "tree|木|木をなす|木になる"),
+    (
+        "type",
+        "type|types|kind|kinds|format|タイプ|種類目|番目の形式|つ目の形式|形式|formats|type-|種類|つ目|番目",
+    ),
+    ("graph", "graph|edge|edges|グラフ|辺"),
+    ("tree", "tree|木|木をなす|木になる|木を成す|木となる"),
     ("simple", "simple|単純"),
     ("connected", "connected|連結"),
     (
         "no",
-        "no|neither|nor|does not contain|does not have|without|ない|存在しない|含まない|持たない|含まれない",
+        "no|neither|nor|does not contain|does not have|without|ない|存在しない|含まない|持たない|含まれない|no two|do not contain|do not have|ありません|存在しません|含みません|持ちません|現れない|含まず|持たず|ことはない",
     ),
-    ("loops", "self-loops|self-loop|self loops|loops|自己ループ|自己辺"),
-    ("repeats", "multi-edges|multi-edge|multiple edges|parallel edges|double edges|多重辺|二重辺"),
+    (
+        "loops",
+        "self-loops|self-loop|self loops|loops|自己ループ|自己辺|self loop|self-edges|ループ",
+    ),
+    (
+        "repeats",
+        "multi-edges|multi-edge|multiple edges|parallel edges|double edges|多重辺|二重辺|duplicate edges|duplicated edges|multiedges|multi edges|duplicates|duplicate|重複",
+    ),
     (
         "reachable",
-        "one can travel between any two|it is possible to travel between any two|行き来できる|行き来可能|行き来することができる",
+        "one can travel|you can travel|one can get|you can get|one can go|you can go|it is possible to travel|it is possible to get|it is possible to go|it is possible to reach|it is possible to move|one can reach|reachable|can be reached|到達可能|到達できる|到達することができる|移動できる|移動可能|移動することができる|移動することが出来る|行き来が可能|たどり着ける|たどり着くことができる|行き来できる|行き来可能|行き来することができる",
     ),
     (
         "place",
-        "cities|towns|rooms|islands|vertices|by traversing|by using|using|via|some|roads|passages|bridges|どの|都市間も|部屋間も|頂点間も|通路|いくつか|町の間も|いくつかの|道路|辿ることで|通って|使って",
+        "cities|towns|rooms|islands|vertices|by traversing|by using|using|via|some|roads|passages|bridges|どの|都市間も|部屋間も|頂点間も|通路|いくつか|の間も|いくつかの|道路|辿ることで|通って|使って|city|town|room|island|vertex|road|bridge|railroads|highways|by|along|some number of|zero or more|都市|町|街|島|部屋|頂点|道|橋|間|も|へ|何本か|辿って|たどって|たどることで|通ることで|通ることにより|使うことで|経由して|利用して|本",
     ),
+    (
+        "no-repeats",
+        "at most one road between|at most one edge between|no two roads connect the same|no two edges connect the same",
+    ),
+    (
+        "maybe",
+        "may contain|may have|may be|not necessarily|とは限らない|とは限りません|可能性がある|こともある",
+    ),
+    ("point", "point|points|coordinates|position|positions|at|座標|点|位置|複数"),
+    ("cell", "cell|cells|square|squares|grid|マス|マス目|グリッド"),
+    ("2", "two|twice|二つ|ふたつ"),
+    ("3", "three|三つ"),
+    ("4", "four"),
+    ("above", "greater than|larger than"),
+    ("or-above", "より大きい"),
+    ("except", "except|other than|以外"),
+    ("divides", "divides|is a divisor of"),
+    ("gcd", "greatest common divisor|最大公約数"),
+    (
+        "binary",
+        "binary string|binary strings|01-sequence|01-sequences|01-string|01 列|01列|01 文字列|01文字列",
+    ),
+    ("starts", "begins|begin|starts|start|で始まる|から始まる"),
+    ("ends", "ends|end|で終わる"),
+    ("later", "second and subsequent|second and later|remaining|2 文字目以降|2文字目以降"),
+    ("adjacent", "adjacent|neighboring|consecutive|隣り合う|隣接する"),
+    ("leading-zero", "leading zero|leading zeros|leading zeroes|leading `0`"),
+    ("increasing", "strictly increasing|狭義単調増加"),
+    (
+        "sorted",
+        "non-decreasing|ascending order|sorted in ascending order|広義単調増加|昇順|昇順に並んでいる",
+    ),
+    ("digits-long", "digits long"),
     ("decimals", "digits after the decimal point|decimal places|小数点以下|小数第"),
     ("real", "real|decimal|実数|小数|桁|位まで"),
 ];
@@ -109,23 +166,50 @@ pub const WORDS: &[(&str, &str)] = &[
 pub const RESTATEMENTS: [&str; 6] =
     ["That is", "that is,", "In other words", "i.e.", "すなわち", "つまり"];
 
-/// How a sentence starts, and the formula for its subject. `#` is a formula, and `@` a list of them.
+/// Phrases at any place of a sentence, and the words that replace them. `#` is a formula, `$` one
+/// that is no symbol, and `@` a list of them.
+pub const REWRITES: &[(&str, &str)] = &[
+    ("no # is equal|no character # is equal", "#1 is distinct"),
+    ("repeats is no|equal is no|no repeats", "is distinct"),
+    ("is distinct to #|is distinct between #", "is not #1"),
+    ("# divides #", "#2 is multiple #1"),
+    ("except # is integer|# except is integer", "is integer"),
+    ("no character except @ occurs #", "#2 consists #1"),
+    ("is @ except character is no|contains no character except @", "consists #1"),
+    ("character occurs #", "character #1"),
+    ("sum length string is|string length sum is", "sum length only-string is"),
+    ("equal length|length is equal string", "equally-long length"),
+    ("consists $ lowercase", "consists length #1 lowercase"),
+    ("consists $ uppercase", "consists length #1 uppercase"),
+    ("consists between $ and $ lowercase", "consists length #1 to #2 lowercase"),
+    ("$ character or-more $ character or-less", "length #1 to #2"),
+    ("$ type character", "character"),
+    ("$ real digit", "length #1 digit"),
+    ("binary", "string zero-one"),
+];
+
+/// How a sentence starts, and the formula for its subject.
 pub const SUBJECTS: &[(&str, &str)] = &[
     ("sum length @|length sum @|@ length sum", "∑|#|"),
     ("sum @|@ sum", "∑(#)"),
     ("length string @|length @|string @ length|@ length", "|#|"),
     ("first character @|@ first character|@ first", "#[1]"),
+    ("second character @|@ second", "#[2]"),
+    ("third character @|@ third", "#[3]"),
     ("last character @|@ last character|@ last", "#[|#|]"),
     ("string @|integer @|@", "#"),
 ];
 
 /// How a sentence about the letters of a string starts.
-pub const LETTERS_OF: &str = "character string @|character @|string @ character|@ character";
+pub const LETTERS_OF: &str =
+    "later character @|@ later|character string @|character @|string @ character|@ character";
 
 #[derive(Clone, Copy)]
 pub enum Meaning {
     /// `@` is the subject, and `#1` and `#2` are the formulas in the phrase.
     Formula(&'static str),
+    /// The same, for the length of a string.
+    Length(&'static str),
     Modifier(&'static str),
     Letters(&'static str),
     LetterRange,
@@ -133,6 +217,8 @@ pub enum Meaning {
     Permutation,
     Decimals,
     Coprime,
+    EquallyLong,
+    NoLeadingZero,
     Nothing,
 }
 
@@ -140,11 +226,14 @@ pub enum Meaning {
 pub const PREDICATES: &[(&str, Meaning)] = &[
     (
         "length between # and #|length between # to #|length # to #|length # or-more # or-less|length is between # and #|length is # or-more # or-less|# or-more # or-less length|length at-least # and at-most #",
-        Meaning::Formula("#1≤|@|≤#2"),
+        Meaning::Length("#1≤|@|≤#2"),
     ),
-    ("length at-most #|length # or-less|length is at-most #", Meaning::Formula("|@|≤#1")),
-    ("length at-least #|length # or-more", Meaning::Formula("#1≤|@|")),
-    ("length #|length is #|# character", Meaning::Formula("|@|=#1")),
+    ("length at-most #|length # or-less|length is at-most #", Meaning::Length("|@|≤#1")),
+    ("length at-least #|length # or-more", Meaning::Length("#1≤|@|")),
+    ("length #|length is #|# character", Meaning::Length("|@|=#1")),
+    ("# digits-long string", Meaning::Length("|@|=#1")),
+    ("# digits-long|# real integer|# real positive", Meaning::Formula("10^{#1-1}≤@<10^{#1}")),
+    ("equally-long", Meaning::EquallyLong),
     ("non-empty", Meaning::Formula("1≤|@|")),
     (
         "digit between # to #|digit between # and #|# to # digit|# or-more # or-less digit",
@@ -154,7 +243,10 @@ pub const PREDICATES: &[(&str, Meaning)] = &[
         "permutation integer between # to #|permutation between # to #|permutation # to #|# to # integer permutation|# to # permutation|permutation #|# permutation|permutation",
         Meaning::Permutation,
     ),
-    ("at-most # decimals|decimals # real or-less|decimals # real|# decimals", Meaning::Decimals),
+    (
+        "at-most # decimals|decimals at-most # real|decimals # real or-less|decimals # real|# decimals",
+        Meaning::Decimals,
+    ),
     (
         "between # and #|between # to #|# or-more # or-less|at-least # and at-most #",
         Meaning::Formula("#1≤@≤#2"),
@@ -163,21 +255,14 @@ pub const PREDICATES: &[(&str, Meaning)] = &[
     ("at-most #|# or-less", Meaning::Formula("@≤#1")),
     ("at-least #|# or-more", Meaning::Formula("#1≤@")),
     ("below #|# or-below", Meaning::Formula("@<#1")),
-    (
-        "is at-least one pieces #|is at-least one #|contains at-least one pieces #|contains at-least one #|# one or-more contains|# at-least one contains",
-        Meaning::Formula("1≤count(@,#1)"),
-    ),
-    (
-        "# # pieces or-more contains|# # or-more contains|# at-least # pieces contains|# is # pieces or-more occurs",
-        Meaning::Formula("#2≤count(@,#1)"),
-    ),
-    (
-        "contains one pieces #|contains one #|contains # one|# one contains",
-        Meaning::Formula("count(@,#1)=1"),
-    ),
-    ("# # pieces contains|# is # pieces occurs", Meaning::Formula("count(@,#1)=#2")),
+    ("above #|# or-above", Meaning::Formula("#1<@")),
+    ("contains at-least one pieces #|contains at-least one #", Meaning::Formula("1≤count(@,`#1`)")),
+    ("contains one pieces #|contains one #", Meaning::Formula("count(@,`#1`)=1")),
+    ("no leading-zero|is no leading-zero", Meaning::NoLeadingZero),
+    ("not multiple #|not is multiple #|# multiple not", Meaning::Formula("@%#1≠0")),
+    ("even length", Meaning::Length("|@|%2=0")),
     ("multiple #|# multiple", Meaning::Formula("@%#1=0")),
-    ("not #|# not", Meaning::Formula("@≠#1")),
+    ("not #|not is #|# not", Meaning::Formula("@≠#1")),
     ("# to #", Meaning::LetterRange),
     ("positive", Meaning::Formula("1≤@")),
     ("non-negative", Meaning::Formula("0≤@")),
@@ -185,25 +270,36 @@ pub const PREDICATES: &[(&str, Meaning)] = &[
     ("odd", Meaning::Modifier("odd")),
     ("prime", Meaning::Modifier("prime")),
     ("distinct", Meaning::Modifier("distinct")),
+    ("increasing", Meaning::Modifier("increasing")),
+    ("sorted", Meaning::Modifier("sorted")),
     ("coprime", Meaning::Coprime),
+    ("zero-one", Meaning::Letters("0-1")),
     ("lowercase", Meaning::Letters("a-z")),
     ("uppercase", Meaning::Letters("A-Z")),
     ("alphabetic", Meaning::Letters("a-zA-Z")),
     ("digit", Meaning::Letters("0-9")),
     ("string|consists", Meaning::String),
-    ("integer|character|and|or|is|real", Meaning::Nothing),
+    ("integer|character|and|or|is|real|length", Meaning::Nothing),
 ];
 
-/// Whole sentences, and their formulas.
+/// Whole sentences, and their formulas. A `;` separates two.
 pub const SENTENCES: &[(&str, &str)] = &[
-    ("occurs one # #|# occurs one #|character # occurs one #|# is one occurs #", "count(#2,#1)=1"),
-    ("occurs at-least one # #|# occurs at-least one #", "1≤count(#2,#1)"),
     (
-        "# and # is equal length|length # and # is equal|# length and # length is equal|# and # length is equal",
+        "# and # is equally-long length|length # and # is equal|# and length # is equal|# length and # length is equal|# and # length is equal",
         "|#1|=|#2|",
     ),
-    ("# # is # pieces occurs|# character # is # pieces occurs", "count(#1,#2)=#3"),
-    ("# and # occurs one #|# and # is # one occurs", "count(#3,#1)=count(#3,#2)=1"),
+    ("sum # and # is equal|# sum and # sum is equal|# and # sum is equal", "∑#1=∑#2"),
+    ("gcd # and # is #|# and # gcd is #", "gcd(#1,#2)=#3"),
+    ("gcd # is #|# gcd is #", "gcd#1=#2"),
+    ("# starts #|# is # starts", "#1[1]=`#2`"),
+    ("# not starts #", "#1[1]≠`#2`"),
+    ("# ends #|# is # ends", "#1[|#1|]=`#2`"),
+    ("first and last character # is #|# first and last is #", "#1[1]=`#2`;#1[|#1|]=`#2`"),
+    ("first and last character # is # and #", "#1[1]=`#2`;#1[|#1|]=`#3`"),
+    (
+        "no adjacent character # is equal|adjacent character # is distinct|# adjacent character is distinct",
+        "#1[i]≠#1[i+1]",
+    ),
 ];
 
 /// Words that name the kinds of query by their order.

@@ -1,0 +1,125 @@
+//! Sentences on how often a symbol occurs. Their words may come in any order.
+
+use super::names::ONLY_STRING;
+use super::sentence::{Claim, formula_claim};
+use super::signs::QUOTE;
+use super::tokens::{self, Token, has};
+
+const WORDS: &str = "contains occurs is pieces at-least at-most or-more or-less one and character string cell query";
+
+/// A token, or one item of its text.
+#[derive(Clone, Copy, PartialEq)]
+enum Part<'a> {
+    Word(&'a Token),
+    Symbol(&'a str),
+    /// A name or an amount. In copied text it may also be a symbol.
+    Bare(&'a str),
+    /// Such as `A_i = 0`.
+    Equation(&'a str, &'a str),
+}
+
+pub fn counting(tokens: &[Token]) -> Option<Vec<Claim>> {
+    tokens.iter().all(|it| it.is_among(WORDS) || it.text().is_some()).then_some(())?;
+    let parts: Vec<Part> = tokens.iter().map(parts).collect::<Option<Vec<_>>>()?.concat();
+    speaks_of_occurring(tokens, &parts).then_some(())?;
+    let (mut amounts, mut others) = (Vec::new(), Vec::new());
+    for (at, &part) in parts.iter().enumerate() {
+        match part {
+            Part::Word(word) => amounts.extend(word.is("one").then_some("1")),
+            Part::Bare(amount) if is_amount(&parts, at) => amounts.push(amount),
+            other => others.push(other),
+        }
+    }
+    amounts.dedup();
+    let says = |words| tokens.iter().any(|it| it.is_among(words));
+    // With two symbols, each must have the same words before it.
+    let bounds = tokens.iter().filter(|it| it.is_among("at-least at-most")).count();
+    let quantities =
+        parts.iter().enumerate().filter(|(at, it)| is_one(it) || is_amount(&parts, *at));
+    (bounds == 0 || bounds >= quantities.count()).then_some(())?;
+    let (sign, amount) = match (says("at-least or-more"), says("at-most or-less"), &amounts[..]) {
+        (_, false, []) => ('≥', "1"),
+        (true, false, [amount]) => ('≥', *amount),
+        (false, true, [amount]) => ('≤', *amount),
+        (false, false, [amount]) => ('=', *amount),
+        _ => return None,
+    };
+    let (list, symbols) = list_and_symbols(&parts, &others)?;
+    symbols.iter().map(|it| formula_claim(&format!("count({list},`{it}`){sign}{amount}"))).collect()
+}
+
+fn parts(token: &Token) -> Option<Vec<Part<'_>>> {
+    let Some(text) = token.text() else { return Some(vec![Part::Word(token)]) };
+    if token.relation().is_some() {
+        let (list, value) = text.split_once('=')?;
+        let value = value.trim();
+        let is_fixed = value.starts_with(QUOTE) || value.len() == 1 || value.parse::<i64>().is_ok();
+        return is_fixed.then(|| vec![Part::Equation(list, value.trim_matches(QUOTE))]);
+    }
+    let is_position = |it: &&str| ["", "i", "(i,j)"].contains(&it.replace(' ', "").as_str());
+    let pieces = text.split(QUOTE).enumerate().flat_map(|(at, piece)| match at % 2 {
+        1 => vec![Part::Symbol(piece)],
+        _ if piece.contains('…') => vec![Part::Bare(piece)],
+        _ => tokens::items(piece)
+            .into_iter()
+            .filter(|it| !is_position(it))
+            .map(|it| Part::Bare(it.trim()))
+            .collect(),
+    });
+    Some(pieces.collect())
+}
+
+fn is_one(part: &Part) -> bool {
+    matches!(part, Part::Word(word) if word.is("one"))
+}
+
+/// "Has" is the same word as "is", so it needs an amount and a symbol.
+fn speaks_of_occurring(tokens: &[Token], parts: &[Part]) -> bool {
+    let has_one =
+        parts.windows(2).any(|pair| is_one(&pair[0]) && !matches!(pair[1], Part::Word(_)));
+    let has_bound = tokens.iter().any(|it| it.is_among("at-least at-most"))
+        && parts.iter().any(|it| {
+            matches!(it, Part::Symbol(_) | Part::Equation(..))
+                || matches!(it, Part::Word(word) if word.is("pieces"))
+        });
+    let has_number = parts.windows(2).any(|pair| matches!(pair, [Part::Bare(number), Part::Symbol(_)] if number.parse::<u32>().is_ok()));
+    has(tokens, "contains")
+        || has(tokens, "occurs")
+        || (has_one || has_bound || has_number) && !has(tokens, "string")
+}
+
+fn is_amount(parts: &[Part], at: usize) -> bool {
+    let Part::Bare(text) = parts[at] else { return false };
+    let is_word =
+        |part: Option<&Part>, words| matches!(part, Some(Part::Word(word)) if word.is_among(words));
+    let (before, after) = (at.checked_sub(1).map(|it| &parts[it]), parts.get(at + 1));
+    let is_before_symbol =
+        matches!(after, Some(Part::Symbol(_) | Part::Equation(..))) || is_word(after, "cell");
+    is_word(after, "pieces or-more or-less")
+        || is_word(before, "at-least at-most")
+        || text.parse::<u32>().is_ok() && (is_before_symbol || is_word(after, "character"))
+}
+
+/// Where nothing has quotes, only an index or the first place in the sentence tells the list.
+fn list_and_symbols<'a>(
+    parts: &[Part<'a>],
+    others: &[Part<'a>],
+) -> Option<(&'a str, Vec<&'a str>)> {
+    if let [Part::Equation(list, symbol)] = others {
+        return Some((list, vec![symbol]));
+    }
+    let has_quotes = others.iter().any(|it| matches!(it, Part::Symbol(_)));
+    let is_subject =
+        matches!(parts, [Part::Bare(_), Part::Word(verb), ..] if verb.is_among("is contains"));
+    let (mut list, mut symbols) = (None, Vec::new());
+    for (at, part) in others.iter().enumerate() {
+        match *part {
+            Part::Bare(name) if has_quotes || name.contains('_') || at == 0 && is_subject => {
+                list.replace(name).is_none().then_some(())?
+            }
+            Part::Bare(symbol) | Part::Symbol(symbol) => symbols.push(symbol),
+            _ => return None,
+        }
+    }
+    (!symbols.is_empty()).then(|| (list.unwrap_or(ONLY_STRING), symbols))
+}
