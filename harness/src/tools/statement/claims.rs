@@ -91,7 +91,11 @@ impl Layout {
                 .iter()
                 .try_for_each(|it| self.modify(&it[0], modifier)),
             Claim::AllDiffer(names) => readings(names)?.iter().try_for_each(|terms| {
-                terms.iter().all(|it| it.indices().is_empty()).then_some(())?;
+                terms
+                    .iter()
+                    .flat_map(Term::parts)
+                    .all(|it| it.indices().is_empty())
+                    .then_some(())?;
                 let mut pairs =
                     (0..terms.len()).flat_map(|at| (0..at).map(move |earlier| (earlier, at)));
                 pairs.try_for_each(|(one, other)| {

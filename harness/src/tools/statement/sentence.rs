@@ -77,6 +77,7 @@ fn sentence(mut tokens: Vec<Token>) -> Option<Sentence> {
     }
     tokens.retain(|token| !token.is("point"));
     drop_leading_count(&mut tokens);
+    drop_name_of_length(&mut tokens);
     let kinds = take_kinds(&mut tokens);
     tokens.retain(|token| !token.is("query"));
     let claims = clause(&tokens).or_else(|| clauses(&tokens))?;
@@ -104,6 +105,16 @@ fn clauses(tokens: &[Token]) -> Option<Vec<Claim>> {
         let second = second.strip_prefix(&[Token::Word("and")]).unwrap_or(second);
         Some([clause(first)?, clause(second)?].concat())
     })
+}
+
+/// As in "S の長さ |S| は".
+fn drop_name_of_length(tokens: &mut Vec<Token>) {
+    if let [Token::Text(string), Token::Word("length"), Token::Text(name), Token::Word("is"), ..] =
+        &tokens[..]
+        && *name == format!("|{string}|")
+    {
+        tokens.remove(2);
+    }
 }
 
 /// As in "the N integers A_1, …, A_N".

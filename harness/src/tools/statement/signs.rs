@@ -55,6 +55,7 @@ pub const QUOTE: char = '`';
 
 pub fn normalise(line: &str) -> String {
     let pieces = line.split(QUOTE).enumerate().map(|(at, piece)| match at % 2 {
+        0 if at > 0 && piece.trim() == "~" => "-".to_owned(),
         0 => with_one_spelling(&without_commands(piece)),
         _ => piece.to_owned(),
     });

@@ -131,6 +131,7 @@ fn what_is_not_understood_whole_is_unread() {
         "An answer always exists.",
         "$A$ は回文ではない",
         "$A_1 > 100$",
+        "$(0, 1)$ and $(A_i, A_i)$ are distinct.",
         "$A$ contains at least one $3$ and two $4$s.",
         "If $N$ is small, $A_i$ is even and $N$ is odd.",
     ] {

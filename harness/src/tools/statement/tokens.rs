@@ -149,7 +149,7 @@ fn word_at(text: &str) -> Option<(&'static str, usize)> {
         // Only a word can follow an article. Otherwise `a` is a name, as `A` always is.
         let is_name = spelling.ends_with(" a")
             && (head.ends_with('A')
-                || !rest.trim_start().starts_with(char::is_alphanumeric)
+                || !rest.trim_start().starts_with(|it: char| it.is_alphanumeric() || it == QUOTE)
                 || is_verb(rest));
         head.eq_ignore_ascii_case(spelling) && !goes_on && !is_name
     };

@@ -4,7 +4,7 @@
 pub const WORDS: &[(&str, &str)] = &[
     (
         "",
-        "the|an|each|each of|every|all|all of|any|both|of|of a|with|with a|in a|its|their|given|only|just|also|either|one of|always|exactly",
+        "the|an|each|each of|every|all|all of|any|both|of|of a|with|with a|in a|its|their|given|only|just|also|either|either a|one of|always|exactly",
     ),
     (
         "",
@@ -151,7 +151,10 @@ pub const WORDS: &[(&str, &str)] = &[
     ("ends", "ends|end|で終わる"),
     ("later", "second and subsequent|second and later|remaining|2 文字目以降|2文字目以降"),
     ("adjacent", "adjacent|neighboring|consecutive|隣り合う|隣接する"),
-    ("leading-zero", "leading zero|leading zeros|leading zeroes|leading `0`"),
+    (
+        "leading-zero",
+        "leading zero|leading zeros|leading zeroes|leading `0`|先頭に余分な `0`|先頭に余計な 0|先頭に `0`|先頭に 0",
+    ),
     ("increasing", "strictly increasing|狭義単調増加"),
     (
         "sorted",
@@ -172,6 +175,7 @@ pub const REWRITES: &[(&str, &str)] = &[
     ("no # is equal|no character # is equal", "#1 is distinct"),
     ("repeats is no|equal is no|no repeats", "is distinct"),
     ("is distinct to #|is distinct between #", "is not #1"),
+    ("leading-zero is no", "is no leading-zero"),
     ("# divides #", "#2 is multiple #1"),
     ("except # is integer|# except is integer", "is integer"),
     ("no character except @ occurs #", "#2 consists #1"),
@@ -230,7 +234,7 @@ pub const PREDICATES: &[(&str, Meaning)] = &[
     ),
     ("length at-most #|length # or-less|length is at-most #", Meaning::Length("|@|≤#1")),
     ("length at-least #|length # or-more", Meaning::Length("#1≤|@|")),
-    ("length #|length is #|# character", Meaning::Length("|@|=#1")),
+    ("length #|length is #|$ character", Meaning::Length("|@|=#1")),
     ("# digits-long string", Meaning::Length("|@|=#1")),
     ("# digits-long|# real integer|# real positive", Meaning::Formula("10^{#1-1}≤@<10^{#1}")),
     ("equally-long", Meaning::EquallyLong),
