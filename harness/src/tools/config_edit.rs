@@ -10,11 +10,15 @@ use std::path::{Path, PathBuf};
 use toml_edit::Value;
 
 /// Sets all of the keys or none. Each value is TOML, or else a string without its quotes.
-pub fn set(store: &mut Store, problem: &str, settings: &[(&str, &str)]) -> Result<PathBuf> {
+pub fn set(
+    store: &mut Store,
+    problem: &str,
+    settings: &[(impl AsRef<str>, impl AsRef<str>)],
+) -> Result<PathBuf> {
     let path = case_dir(problem).join(config::FILE_NAME);
     let with_settings = |text: &str| {
         settings.iter().try_fold(text.to_owned(), |text, (key, value)| {
-            with_value(&path, &text, key.trim(), value.trim())
+            with_value(&path, &text, key.as_ref().trim(), value.as_ref().trim())
         })
     };
     match path.exists() {

@@ -5,7 +5,7 @@ use crate::sandbox::Sandbox;
 const COPY: &str =
     "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }";
 
-fn package(name: &str, rest: &str) -> String {
+pub fn package(name: &str, rest: &str) -> String {
     format!("[package]\nname = '{name}'\nversion = '0.1.0'\nedition = '2021'\n{rest}")
 }
 

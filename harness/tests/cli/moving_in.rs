@@ -1,14 +1,11 @@
 //! Solutions that are no Cargo package, and data for a problem that is already there.
 
 use crate::import_payloads::payload;
+use crate::layouts::package;
 use crate::sandbox::Sandbox;
 
 const SQUARE: &str = "fn main() { let text = std::io::read_to_string(std::io::stdin()).unwrap();
     println!(\"{}\", text.trim().parse::<i64>().unwrap().pow(2)); }";
-
-fn package(name: &str, rest: &str) -> String {
-    format!("[package]\nname = '{name}'\nversion = '0.1.0'\nedition = '2021'\n{rest}")
-}
 
 #[test]
 fn single_files_come_with_what_lies_beside_them() {

@@ -1,6 +1,7 @@
 //! Which problems the user means by a name, a glob or a path.
 
 use super::cases::Suite;
+use super::config::Config;
 use super::{Problem, Workspace, case_dir, contest, crate_dir, problem_names};
 use crate::base::invocation::program;
 use crate::base::{files, os, text};
@@ -58,15 +59,11 @@ impl Workspace {
             return matching(typed);
         }
         let is_path = typed.contains(['/', '\\', '.']) || !contest::is_letter(typed);
-        if let Some(found) =
-            is_path.then(|| self.imported_from(typed)).transpose()?.filter(|it| !it.is_empty())
-        {
-            return Ok(found);
-        }
-        if let Some(found) =
-            is_path.then(|| by_other_name(typed)).transpose()?.filter(|it| !it.is_empty())
-        {
-            return Ok(found);
+        if is_path {
+            let found = self.by_old_name(typed)?;
+            if !found.is_empty() {
+                return Ok(found);
+            }
         }
         if let Some(latest) =
             contest::is_letter(typed).then(|| self.last_saved()).transpose()?.flatten()
@@ -88,27 +85,31 @@ impl Workspace {
         unknown(typed)
     }
 
-    /// The problems that were imported from this file or folder, or from a path that ends so.
-    fn imported_from(&self, typed: &str) -> Result<Vec<Problem>> {
-        let origin = |name: String| {
-            let from = Suite::without_cases(&name).ok()?.config.imported_from?;
-            Some((files::normalize(&self.root.join(from)), name))
+    /// The problems that were imported from this file or folder, from a path that ends so, or
+    /// under this name.
+    fn by_old_name(&self, typed: &str) -> Result<Vec<Problem>> {
+        let with_config = |name: String| Some((Suite::without_cases(&name).ok()?.config, name));
+        let configs = Vec::from_iter(problem_names()?.into_iter().filter_map(with_config));
+        let origin = |config: &Config| {
+            Some(files::normalize(&self.root.join(config.imported_from.as_ref()?)))
         };
-        let origins: Vec<(PathBuf, String)> =
-            problem_names()?.into_iter().filter_map(origin).collect();
         let place = self.user_path(typed.as_ref());
         let place = os::real_path(&place).unwrap_or_else(|_| files::normalize(&place));
         let holds_workspace = self.root.starts_with(&place);
-        let is_inside = |origin: &Path| origin.starts_with(&place) && !holds_workspace;
-        let ends_so = |origin: &Path| {
+        let is_inside = |origin: PathBuf| origin.starts_with(&place) && !holds_workspace;
+        let ends_so = |origin: PathBuf| {
             let mut own_folders = origin.ancestors().take_while(|dir| !self.root.starts_with(dir));
             !typed.is_empty()
                 && (own_folders.any(|dir| dir.ends_with(typed))
                     || origin.with_extension("").ends_with(typed))
         };
-        let signs: [&dyn Fn(&Path) -> bool; 2] = [&is_inside, &ends_so];
-        let having = |sign: &dyn Fn(&Path) -> bool| {
-            let found = origins.iter().filter(|(origin, _)| sign(origin));
+        let signs: [&dyn Fn(&Config) -> bool; 3] = [
+            &|config| origin(config).is_some_and(is_inside),
+            &|config| origin(config).is_some_and(ends_so),
+            &|config| config.other_names.iter().any(|it| it == typed),
+        ];
+        let having = |sign: &dyn Fn(&Config) -> bool| {
+            let found = configs.iter().filter(|(config, _)| sign(config));
             Vec::from_iter(found.filter_map(|(_, name)| Problem::inspect(name)))
         };
         Ok(signs.into_iter().map(having).find(|found| !found.is_empty()).unwrap_or_default())
@@ -168,14 +169,6 @@ impl Workspace {
             .filter(|path| !typed.is_empty() && !contest::is_letter(typed) && path.exists());
         existing.into_iter().find_map(|path| self.owner_of(path))
     }
-}
-
-fn by_other_name(typed: &str) -> Result<Vec<Problem>> {
-    let has_it = |name: &String| {
-        Suite::without_cases(name)
-            .is_ok_and(|it| it.config.other_names.iter().any(|it| it == typed))
-    };
-    Ok(problem_names()?.into_iter().filter(has_it).filter_map(|it| Problem::inspect(&it)).collect())
 }
 
 fn as_problem(name: &str) -> Result<Problem> {

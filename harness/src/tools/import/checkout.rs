@@ -157,11 +157,7 @@ fn serve(
     let title = package.settings.title.clone().filter(|_| present.title.is_none());
     settings.extend(title.map(|title| ("title".into(), toml::Value::from(title).to_string())));
     if !settings.is_empty() {
-        config_edit::set(
-            store,
-            name,
-            &Vec::from_iter(settings.iter().map(|(key, value)| (key.as_str(), value.as_str()))),
-        )?;
+        config_edit::set(store, name, &settings)?;
     }
     Ok(notes)
 }

@@ -16,7 +16,7 @@ const KILOBYTES_FROM: f64 = 32_000.0;
 pub struct Payload {
     pub name: String,
     url: Option<String>,
-    interactive: Option<bool>,
+    pub interactive: Option<bool>,
     time_limit: Option<f64>,
     memory_limit: Option<f64>,
     tests: Vec<Sample>,

@@ -7,8 +7,7 @@ use super::{ahc, kattis, library_checker, loose, pairing, polygon};
 use crate::base::units::{MIB, Size};
 use crate::base::workspace::cases::Data;
 use crate::base::{files, text};
-use anyhow::anyhow;
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -47,7 +46,7 @@ pub fn read_all(dir: &Path, origin: &Path) -> Result<Vec<Package>> {
     let all = files::walk(dir)?;
     let roots = roots(dir, &all);
     if roots.len() <= 1 {
-        return Ok(vec![read(dir, origin)?]);
+        return Ok(vec![read_files(dir, &all, origin)?]);
     }
     let owners = |file: &Path| file.ancestors().filter(|it| roots.contains(it)).count();
     let is_case = |file: &&PathBuf| pairing::read_strictly(&files::relative(file, dir)).is_some();
@@ -64,9 +63,12 @@ pub fn read_all(dir: &Path, origin: &Path) -> Result<Vec<Package>> {
 }
 
 pub fn read(dir: &Path, origin: &Path) -> Result<Package> {
-    let all = files::walk(dir)?;
-    let roots = roots(dir, &all);
-    let is_marked = all.iter().any(|file| marked_root(file).is_some());
+    read_files(dir, &files::walk(dir)?, origin)
+}
+
+fn read_files(dir: &Path, all: &[PathBuf], origin: &Path) -> Result<Package> {
+    let marked = all.iter().filter_map(|file| marked_root(file)).min();
+    let is_marked = marked.is_some();
     let manifests = all.iter().filter(|file| file.ends_with("Cargo.toml")).count();
     ensure!(
         is_marked || manifests < 2,
@@ -75,7 +77,7 @@ pub fn read(dir: &Path, origin: &Path) -> Result<Package> {
             dir.display()
         ))
     );
-    let root = if is_marked { roots.first().unwrap_or(&dir) } else { dir }.to_owned();
+    let root = marked.unwrap_or(dir).to_owned();
     let inside = all.iter().filter(|file| file.starts_with(&root));
     let folder = Folder { files: inside.map(|file| files::relative(file, &root)).collect(), root };
 
@@ -87,16 +89,13 @@ pub fn read(dir: &Path, origin: &Path) -> Result<Package> {
     layout.map_or(loose::read as Reader, |(_, reader)| *reader)(&folder, &mut package)?;
     make_room_for_answers(&mut package);
     note_unanswered(&mut package);
-    note_leftovers(dir, &all, &mut package);
+    note_leftovers(dir, all, &mut package);
     Ok(package)
 }
 
 /// Where the format sets no output limit, a right output must not pass the default.
 fn make_room_for_answers(package: &mut Package) {
-    let sizes = package.cases.iter().filter_map(|case| match case.answer.as_ref()? {
-        Data::File(path) => Some(path.metadata().ok()?.len()),
-        Data::Bytes(_) => None,
-    });
+    let sizes = package.cases.iter().filter_map(|case| Some(case.answer.as_ref()?.size()));
     let needed = Size((2 * sizes.max().unwrap_or(0)).next_multiple_of(MIB));
     if needed > package.settings.output_limit() {
         package.settings.output_limit.get_or_insert(needed);
@@ -112,10 +111,8 @@ fn note_unanswered(package: &mut Package) {
 }
 
 fn note_leftovers(dir: &Path, all: &[PathBuf], package: &mut Package) {
-    let cases = package.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
-    let data =
-        cases.chain(package.support.iter().map(|(_, data)| data)).chain(package.solutions.values());
-    let copied = data.filter_map(Data::path);
+    let programs = package.support.iter().map(|(_, data)| data).chain(package.solutions.values());
+    let copied = programs.filter_map(Data::path).chain(package.case_files());
     let used: HashSet<&Path> =
         copied.chain(&package.consulted).flat_map(|path| path.ancestors()).collect();
     let leftovers: BTreeSet<String> = all

@@ -52,9 +52,9 @@ pub fn add_cases(folder: &Folder, package: &mut Package) -> Result<()> {
     let path = |file: &str| folder.root.join(file);
     for (name, pair) in &pairs {
         let name = Some(&name[shared..]).filter(|it| !it.is_empty()).unwrap_or("1");
-        pair.input
-            .into_iter()
-            .for_each(|it| package.add_case(name, path(it), pair.answer.map(path)));
+        if let Some(input) = pair.input {
+            package.add_case(name, path(input), pair.answer.map(path));
+        }
     }
     Ok(())
 }

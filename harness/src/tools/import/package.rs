@@ -61,6 +61,11 @@ impl Package {
         self.cases.push(Case { name: name.to_owned(), input, answer });
     }
 
+    pub(super) fn case_files(&self) -> impl Iterator<Item = &PathBuf> {
+        let data = self.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
+        data.filter_map(Data::path)
+    }
+
     pub(super) fn set_time_limit(&mut self, millis: Option<f64>) {
         let time = millis.map(|millis| Time(Duration::from_millis(millis.round() as u64)));
         self.settings.time_limit = time.filter(|time| (MIN_TIME..=MAX_TIME).contains(&time.0));

@@ -80,7 +80,7 @@ fn take_page(store: &mut Store, name: &str, package: &Package) -> Result<()> {
     }
     let mut additions = package.settings.additions(&present)?;
     additions.extend(url_and_title(&package.settings));
-    set_all(store, name, &additions)
+    config_edit::set(store, name, &additions).map(drop)
 }
 
 /// Those that it has, with their values as TOML.
@@ -89,11 +89,6 @@ fn url_and_title(settings: &Config) -> Vec<(String, String)> {
         Some((key.to_owned(), toml::Value::from(text.as_deref()?).to_string()))
     };
     [("url", &settings.url), ("title", &settings.title)].into_iter().filter_map(as_toml).collect()
-}
-
-fn set_all(store: &mut Store, name: &str, settings: &[(String, String)]) -> Result<()> {
-    let pairs = Vec::from_iter(settings.iter().map(|(key, value)| (&**key, &**value)));
-    config_edit::set(store, name, &pairs).map(drop)
 }
 
 /// A task can be part of several contests, and `submit` must open the one that the user is in.
@@ -106,7 +101,7 @@ fn follow_to_contest(store: &mut Store, name: &str, package: &Package) -> Result
     if !same_page(old, new) || contest(new).is_none() || contest(new) == contest(old) {
         return Ok(None);
     }
-    set_all(store, name, &url_and_title(&package.settings))?;
+    config_edit::set(store, name, &url_and_title(&package.settings))?;
     Ok(Some(format!("its URL is now {new}")))
 }
 
@@ -184,15 +179,9 @@ fn add_solutions(store: &mut Store, name: &str, package: &Package, present: &Con
         let is_new = !path.exists() && !present.expect.contains_key(&solution);
         add_if_absent(store, &path, data)?;
         if let Some(expectation) = expectation.filter(|_| is_new) {
+            let value = toml::Value::from(expectation.clone()).to_string();
             // A name that is no plain key shows among the differences.
-            _ = config_edit::set(
-                store,
-                name,
-                &[(
-                    &format!("expect.{solution}"),
-                    &toml::Value::from(expectation.clone()).to_string(),
-                )],
-            );
+            _ = config_edit::set(store, name, &[(format!("expect.{solution}"), value)]);
         }
     }
     Ok(())
@@ -237,10 +226,8 @@ fn set_up_tools(
     if !imported.uses_ahc_tools() || additions.is_empty() {
         return Ok(None);
     }
-    let pairs: Vec<(&str, &str)> =
-        additions.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect();
-    config_edit::set(store, name, &pairs)?;
-    Ok(Some(format!("set {} in problem.toml", text::list(pairs.iter().map(|(key, _)| key)))))
+    config_edit::set(store, name, &additions)?;
+    Ok(Some(format!("set {} in problem.toml", text::list(additions.iter().map(|(key, _)| key)))))
 }
 
 pub(super) fn write<'a>(

@@ -2,7 +2,6 @@
 
 use super::contest::{Binary, Contest};
 use crate::base::files;
-use crate::base::workspace::cases::Data;
 use crate::tools::import::folder::Folder;
 use crate::tools::import::package::Package;
 use crate::tools::import::{loose, pairing};
@@ -10,16 +9,22 @@ use anyhow::Result;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-/// The files of a package, without those of the packages inside it.
-pub fn own_files(package: &Path) -> Vec<PathBuf> {
-    let is_own = |entry: &walkdir::DirEntry| {
+/// Without hidden files and builds. `enters` is asked about each folder inside.
+pub fn files_in(root: &Path, enters: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+    let is_wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        let is_other = || entry.file_type().is_dir() && entry.path().join("Cargo.toml").exists();
-        entry.depth() == 0 || !(name.starts_with('.') || name == "target" || is_other())
+        let is_passed_over = name.starts_with('.') || name == "target";
+        entry.depth() == 0
+            || !is_passed_over && (!entry.file_type().is_dir() || enters(entry.path()))
     };
     let entries =
-        walkdir::WalkDir::new(package).sort_by_file_name().into_iter().filter_entry(is_own);
+        walkdir::WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_wanted);
     entries.flatten().filter(|it| !it.file_type().is_dir()).map(|it| it.into_path()).collect()
+}
+
+/// The files of a package, without those of the packages inside it.
+pub fn own_files(package: &Path) -> Vec<PathBuf> {
+    files_in(package, |dir| !dir.join("Cargo.toml").exists())
 }
 
 /// `case_files` are those of the package, relative to it.
@@ -36,8 +41,7 @@ pub fn add_cases(
     };
     let names = [binary.alias.to_lowercase(), files::stem(named_by).to_lowercase()];
     let is_alone = contest.binaries.len() == 1;
-    let data = package.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
-    let in_suite: HashSet<&PathBuf> = data.filter_map(Data::path).collect();
+    let in_suite: HashSet<&PathBuf> = package.case_files().collect();
     let own =
         case_files.iter().filter(|file| is_alone || names.iter().any(|name| is_named(file, name)));
     // A bare input.txt and output.txt are those of the last run, whatever its problem and result.

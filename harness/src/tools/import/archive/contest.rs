@@ -113,12 +113,9 @@ impl Contest {
             };
             let (alias, entry) =
                 by_binary.get(name.as_str()).map_or((&*stem, None), |it| (it.0, Some(it.1)));
-            let text = files::read_text(&source).unwrap_or_default();
-            let checked = check_program::url(&text).map(Value::from);
-            let page =
-                sidecar::page(&source, &text).and_then(|it| it.settings.url).map(Value::from);
-            let stated =
-                entry.and_then(|it| it.get("problem")).or(checked.as_ref()).or(page.as_ref());
+            let Origin { url: own_url, is_check_program } = Origin::of(&source);
+            let own_url = own_url.map(Value::from);
+            let stated = entry.and_then(|it| it.get("problem")).or(own_url.as_ref());
             let (mut problem, url) = identify(&manifest, &tool, alias, stated);
             // Examples are many, and have names of their own such as `abc095_b`.
             if is_example && url.is_none() && alias.len() > 3 {
@@ -128,12 +125,12 @@ impl Contest {
             Binary {
                 problem,
                 alias: alias.to_owned(),
-                target: name.clone(),
+                target: name,
                 url,
                 suite,
                 source,
                 is_example,
-                is_check_program: checked.is_some(),
+                is_check_program,
             }
         };
         let binaries = targets(&manifest).into_iter().map(binary).collect();
@@ -143,10 +140,7 @@ impl Contest {
     /// For single files in one folder.
     pub fn of_files(sources: &[PathBuf], libraries: &[PathBuf]) -> Result<Self> {
         let binary = |source: &PathBuf| {
-            let text = files::read_text(source).unwrap_or_default();
-            let checked = check_program::url(&text).map(String::from);
-            let url =
-                checked.clone().or(sidecar::page(source, &text).and_then(|it| it.settings.url));
+            let Origin { url, is_check_program } = Origin::of(source);
             let id = url.as_deref().and_then(|url| Address::parse(url).judge_id());
             Binary {
                 source: source.clone(),
@@ -156,7 +150,7 @@ impl Contest {
                 url,
                 suite: None,
                 is_example: true,
-                is_check_program: checked.is_some(),
+                is_check_program,
             }
         };
         let dir = files::parent(&sources[0]);
@@ -166,6 +160,21 @@ impl Contest {
             binaries: sources.iter().map(binary).collect(),
             template: Tool::above(dir)?.template(),
         })
+    }
+}
+
+/// What a solution, or a file beside it, says of its problem.
+struct Origin {
+    url: Option<String>,
+    is_check_program: bool,
+}
+
+impl Origin {
+    fn of(file: &Path) -> Self {
+        let text = files::read_text(file).unwrap_or_default();
+        let checked = check_program::url(&text).map(String::from);
+        let is_check_program = checked.is_some();
+        Self { url: checked.or_else(|| sidecar::page(file, &text)?.settings.url), is_check_program }
     }
 }
 

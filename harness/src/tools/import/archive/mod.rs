@@ -22,8 +22,8 @@ use anyhow::Result;
 use contest::{Contest, TOOL_FILES};
 use heuristic::Repository;
 use std::path::{Path, PathBuf};
-use walkdir::{DirEntry, WalkDir};
 
+#[derive(Default)]
 pub struct Archive {
     root: PathBuf,
     /// The packages with a program, and those with a library.
@@ -46,12 +46,7 @@ impl Archive {
         if path.is_file() && is_suite(&path) {
             return Ok(Self::of_suite(&path));
         }
-        let is_wanted = |entry: &DirEntry| {
-            let name = entry.file_name().to_string_lossy();
-            entry.depth() == 0 || !(name.starts_with('.') || name == "target")
-        };
-        let entries = WalkDir::new(&path).sort_by_file_name().into_iter().filter_entry(is_wanted);
-        let all = Vec::from_iter(entries.flatten().map(DirEntry::into_path));
+        let all = beside::files_in(&path, |_| true);
         let manifests = all.iter().filter(|file| file.ends_with("Cargo.toml"));
         let mut packages: Vec<PathBuf> = manifests.map(|it| files::parent(it).into()).collect();
         let programs = single_files::among(&all, &path);
@@ -129,19 +124,14 @@ impl Archive {
         Some(Self {
             root: dir.clone(),
             packages: vec![dir],
-            repositories: Vec::new(),
-            lone_tools: Vec::new(),
             only_suite: Some(suite.into()),
-            is_one_file: false,
-            programs: Vec::new(),
-            libraries: Vec::new(),
+            ..Self::default()
         })
     }
 }
 
 pub fn is_suite(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|ending| ["yml", "yaml"].iter().any(|it| ending.eq_ignore_ascii_case(it)))
+    files::has_extension(path, &["yml", "yaml", "YML", "YAML"])
 }
 
 /// A manifest that cannot be read counts, so that its fault is reported.

@@ -75,7 +75,7 @@ pub fn with_submitted_main(file: &Path, source: &str) -> Option<String> {
     let (_, after) = rest.split_once(MAIN_ENDS)?;
     let templates = file.ancestors().find_map(helper_templates)?;
     let part = |name: &str| files::read_text(&templates.join(name)).ok();
-    let is_interactive = page(file, source).is_some_and(|it| it.settings.interactive);
+    let is_interactive = in_first_line(source).is_some_and(|it| it.interactive == Some(true));
     let main = part("main.rs")?
         .replace("$INPUT", part("stdin.rs")?.trim_end())
         .replace("$OUTPUT", part("stdout.rs")?.trim_end())

@@ -9,7 +9,7 @@ use crate::tools::import::layout;
 use crate::tools::scaffold::names::slug;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
-use toml::{Table, Value};
+use toml::Table;
 
 /// What most judges compile.
 const EDITION: &str = "2021";
@@ -44,32 +44,24 @@ pub fn manifest(file: &Path, libraries: &[PathBuf]) -> Result<Manifest> {
     if let Some(manifest) = around.next() {
         return Ok(manifest);
     }
-    let table = |pairs: Vec<(&str, Value)>| {
-        Value::from(Table::from_iter(pairs.into_iter().map(|(key, it)| (key.to_owned(), it))))
-    };
     let mut dependencies = Table::new();
     for (name, supplied) in
         Judge::choose(Some("atcoder"), None)?.into_iter().flat_map(|it| it.crates)
     {
-        let mut entry = vec![("version", supplied.version.into())];
+        let mut entry = Table::from_iter([("version".to_owned(), supplied.version.into())]);
         entry.extend(
-            (!supplied.features.is_empty()).then(|| ("features", supplied.features.into())),
+            (!supplied.features.is_empty())
+                .then(|| ("features".to_owned(), supplied.features.into())),
         );
-        dependencies.insert(name, table(entry));
+        dependencies.insert(name, entry.into());
     }
+    let dir = files::parent(file).to_owned();
     for library in libraries.iter().filter_map(|dir| Manifest::load(dir).ok()) {
-        let path = files::route(&library.dir, files::parent(file));
-        dependencies.insert(library.name, table(vec![("path", path.into())]));
+        let path = files::route(&library.dir, &dir);
+        dependencies.insert(library.name, toml::toml! { path = path }.into());
     }
-    let package = table(vec![("edition", EDITION.into())]);
-    Ok(Manifest {
-        name: String::new(),
-        dir: files::parent(file).to_owned(),
-        table: Table::from_iter([
-            ("package".to_owned(), package),
-            ("dependencies".to_owned(), dependencies.into()),
-        ]),
-    })
+    let table = toml::toml! { package = { edition = EDITION } dependencies = dependencies };
+    Ok(Manifest { name: String::new(), dir, table })
 }
 
 /// As much of the end of its path as says something: `1001/a.rs` is `1001-a`.

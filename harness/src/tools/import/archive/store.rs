@@ -9,7 +9,6 @@ use super::{Archive, beside, check_program, sidecar, suite};
 use crate::base::address::Address;
 use crate::base::cancel::Cancel;
 use crate::base::score::Goal;
-use crate::base::workspace::cases::Data;
 use crate::base::workspace::config::Config;
 use crate::base::workspace::manifest::Manifest;
 use crate::base::workspace::store::Store;
@@ -218,8 +217,7 @@ impl Importer<'_> {
             beside::add_cases(contest, binary, case_files, &mut package)?;
         }
         check_program::add_local_cases(&binary.source, &source, &mut package)?;
-        let data = package.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
-        self.claimed.extend(data.filter_map(Data::path).cloned());
+        self.claimed.extend(package.case_files().cloned());
         let marks = Marks::of(binary, &source, &package)?;
         let existing = self.wanted_name.filter(|name| crate_dir(name).is_dir());
         let known = match existing {
