@@ -248,6 +248,7 @@ fn advice(tally: &Tally) -> Vec<String> {
                 "these files have a `main` but seem to be no solutions; `{program} import FILE` takes one"
             ),
         ),
+        (&tally.without_main, "these files have no `main`, so they were not imported".to_owned()),
         (
             &tally.stray_cases,
             format!(
