@@ -21,7 +21,7 @@ fn single_files_come_with_what_lies_beside_them() {
             ("1001/a_output0.txt", "9"),
             ("1002/a.rs", SQUARE),
             ("1002/gen.rs", SQUARE),
-            ("1003/a.rs", "pub fn solve() {}"),
+            ("1001/b.rs", "pub fn solve() {}"),
             ("1002/input.txt", "3"),
             ("1002/output.txt", "8"),
             ("A_Tiny.rs", SQUARE),
@@ -34,7 +34,7 @@ fn single_files_come_with_what_lies_beside_them() {
     let run = sandbox.run(&["import", "../old"]).exits(0).says("5 solutions with 3 cases");
     run.says("takes one: 1002/gen.rs")
         .says("to one: 1002/input.txt")
-        .says("not imported: 1003/a.rs");
+        .says("not imported: 1001/b.rs");
     assert_eq!(sandbox.list("cases"), ["abc9-a", "cf9a", "cf9b", "p-1001-a", "p-1002-a"]);
     sandbox.run(&["test", "A_Tiny", "1001"]).exits(0).says("2 cases (2 AC)");
     sandbox.run(&["import", "../old"]).exits(0).says("imported 0 solutions");

@@ -40,7 +40,7 @@ pub struct Tally {
     /// Files with a `main` that seem to be no solution, and case files that belong to no solution.
     pub stray_programs: Vec<String>,
     pub stray_cases: Vec<String>,
-    /// Rust files outside any package that are no program, and no part of one.
+    /// Rust files beside the solutions that are no program, and no part of one.
     pub without_main: Vec<String>,
     /// The other programs in the repository of a heuristic solver, and generated copies.
     pub helpers: Vec<String>,
@@ -168,10 +168,8 @@ impl Importer<'_> {
 
     fn note_strays(&mut self) {
         let archive = self.archive;
-        let is_in_package = |file: &Path| {
-            file.ancestors()
-                .any(|dir| dir.starts_with(&archive.root) && dir.join("Cargo.toml").exists())
-        };
+        let solution_folders =
+            BTreeSet::from_iter(archive.programs.iter().map(|it| files::parent(it)));
         let homes = BTreeSet::from_iter(archive.packages.iter().chain([&archive.root]));
         let homes = homes.into_iter().filter(|dir| archive.repository_of(dir).is_none());
         for path in homes.flat_map(|dir| beside::own_files(dir)) {
@@ -182,7 +180,9 @@ impl Importer<'_> {
                 self.tally.stray_cases.push(shown);
             } else if is_program(&path) {
                 self.tally.stray_programs.push(shown);
-            } else if files::has_extension(&path, &["rs"]) && !is_in_package(&path) {
+            } else if files::has_extension(&path, &["rs"])
+                && solution_folders.contains(files::parent(&path))
+            {
                 self.tally.without_main.push(shown);
             }
         }
