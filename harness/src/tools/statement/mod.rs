@@ -1,8 +1,9 @@
 //! Reads a problem's statement, and writes the description of its input.
 //!
 //! `page` finds the sections. `format` makes a `layout` from the picture of the input. `sentence`
-//! reads each constraint with the tables of `wording`, and `claims` enters it into the layout, which
-//! `notation` writes out. A constraint is kept only if the statement's samples still fit, and inputs
+//! reads each constraint with the tables of `wording`, helped by `subject`, `counting`, `places` and
+//! `queries`. `claims` enters it into the layout, `task` adds what only the task says, and
+//! `notation` writes it out. A constraint is kept only if the statement's samples still fit, and inputs
 //! can still be made. Every other one is listed as unread.
 
 mod allowance;
