@@ -131,7 +131,8 @@ impl Archive {
 }
 
 pub fn is_suite(path: &Path) -> bool {
-    files::has_extension(path, &["yml", "yaml", "YML", "YAML"])
+    path.extension()
+        .is_some_and(|ending| ["yml", "yaml"].iter().any(|it| ending.eq_ignore_ascii_case(it)))
 }
 
 /// A manifest that cannot be read counts, so that its fault is reported.
