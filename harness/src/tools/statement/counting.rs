@@ -31,7 +31,7 @@ pub fn counting(tokens: &[Token]) -> Option<Vec<Claim>> {
         }
     }
     amounts.dedup();
-    let says = |words| tokens.iter().any(|it| it.is_among(words));
+    let says = |words| has(tokens, words);
     // With two symbols, each must have the same words before it.
     let bounds = tokens.iter().filter(|it| it.is_among("at-least at-most")).count();
     let quantities =
@@ -77,7 +77,7 @@ fn is_one(part: &Part) -> bool {
 fn speaks_of_occurring(tokens: &[Token], parts: &[Part]) -> bool {
     let has_one =
         parts.windows(2).any(|pair| is_one(&pair[0]) && !matches!(pair[1], Part::Word(_)));
-    let has_bound = tokens.iter().any(|it| it.is_among("at-least at-most"))
+    let has_bound = has(tokens, "at-least at-most")
         && parts.iter().any(|it| {
             matches!(it, Part::Symbol(_) | Part::Equation(..))
                 || matches!(it, Part::Word(word) if word.is("pieces"))

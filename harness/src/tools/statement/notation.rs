@@ -210,12 +210,11 @@ impl Layout {
 
     fn ends_of(&self, limits: &Limits, usual_low: Option<Term>) -> Option<(Term, Term)> {
         let (least, most) = self.span(limits, 0);
-        let widest = |partial, function| self.tightest(partial, function);
         let low = self.tightest(&limits.lows, Function::Max).or(constant(least));
         let high = self.tightest(&limits.highs, Function::Min).or(constant(most));
         Some((
-            low.or(widest(&limits.partial_lows, Function::Min)).or(usual_low)?,
-            high.or(widest(&limits.partial_highs, Function::Max))?,
+            low.or(self.tightest(&limits.partial_lows, Function::Min)).or(usual_low)?,
+            high.or(self.tightest(&limits.partial_highs, Function::Max))?,
         ))
     }
 

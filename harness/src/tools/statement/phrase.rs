@@ -58,7 +58,7 @@ pub fn rewritten(mut tokens: &[Token]) -> Vec<Token> {
         result.extend(new.split_whitespace().map(|part| {
             match part.strip_prefix('#').and_then(|it| it.parse::<usize>().ok()) {
                 Some(number) => Token::Text(texts[number - 1].clone()),
-                None if part == "only-string" => Token::Text(ONLY_STRING.to_owned()),
+                None if part == ONLY_STRING => Token::Text(ONLY_STRING.to_owned()),
                 None => Token::Word(part),
             }
         }));

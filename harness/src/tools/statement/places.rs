@@ -28,8 +28,7 @@ pub fn graph(tokens: &[Token]) -> Option<Vec<Claim>> {
     let is_known =
         |it: &Token| it.is_among(GRAPH_WORDS) || it.is("maybe") || is_name(it) || is_edge(it);
     // "A has no duplicates" is about a list.
-    let names_edges = tokens.iter().any(|it| it.is_among("graph loops place occurs"))
-        || !tokens.iter().any(is_name);
+    let names_edges = has("graph loops place occurs") || !tokens.iter().any(is_name);
     let says_something =
         graph.is_tree || graph.is_connected || graph.has_no_loops || graph.has_no_repeats;
     let denies_more = has("no") && !has("loops") && !has("repeats");

@@ -43,7 +43,7 @@ pub fn about_kinds(tokens: &[Token]) -> Option<Vec<Claim>> {
     let others = (0..tokens.len()).filter(|&at| !is_quantity(&tokens[at]) && !is_count(at));
     let mut rest = Vec::from_iter(others.map(|at| tokens[at].clone()));
     let kinds = take_kinds(&mut rest);
-    let says = |words| tokens.iter().any(|it| it.is_among(words));
+    let says = |words| has(tokens, words);
     let is_at_least = if says("one pieces") {
         says("at-least or-more")
     } else {

@@ -92,7 +92,7 @@ fn clause(tokens: &[Token]) -> Option<Vec<Claim>> {
 
 /// As in "x is even, and y is odd". Under a condition or a denial, the parts do not stand alone.
 fn clauses(tokens: &[Token]) -> Option<Vec<Claim>> {
-    (!tokens.iter().any(|it| it.is_among("if then no not"))).then_some(())?;
+    (!has(tokens, "if then no not")).then_some(())?;
     let starts_clause = |&at: &usize| match &tokens[at..] {
         [Token::Word("and"), ..] => true,
         [Token::Text(_), next, ..] => {

@@ -22,8 +22,7 @@ pub fn about_subject(tokens: &[Token]) -> Option<Vec<Claim>> {
             Some((all, template, texts.pop()?, rest))
         })?;
     let names = Formula::parse(&list)?.places.pop()?;
-    let is_list = rest.iter().any(|it| it.is_among("integer permutation distinct"))
-        && !rest.iter().any(|it| it.is_among("string digit character"));
+    let is_list = has(rest, "integer permutation distinct") && !has(rest, "string digit character");
     let mut subject =
         Subject { template, list, names, is_list, claims: Vec::new(), choices: Vec::new() };
     if phrases == LETTERS_OF {

@@ -241,6 +241,7 @@ pub fn items(list: &str) -> Vec<&str> {
         .collect()
 }
 
-pub fn has(tokens: &[Token], word: &str) -> bool {
-    tokens.iter().any(|it| it.is(word))
+/// Whether one of these words, which are separated by blanks, is among the tokens.
+pub fn has(tokens: &[Token], words: &str) -> bool {
+    tokens.iter().any(|it| it.is_among(words))
 }
