@@ -27,6 +27,7 @@ mod procfs;
 mod resource_limits;
 mod spawn;
 mod tree;
+mod variables;
 
 pub use cores::performance_cores;
 pub use group::Group;

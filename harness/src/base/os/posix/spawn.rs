@@ -1,7 +1,8 @@
 //! Starts a process under limits, in a process group of its own.
 
 use super::orphans;
-use super::resource_limits::{apply, resource_limits};
+use super::resource_limits::ResourceLimits;
+use super::variables::Variables;
 use crate::base::os::Launch;
 use rustix::process::Pid;
 use std::io;
@@ -23,20 +24,23 @@ impl Spawner {
             handles.try_into().map_err(|_| io::Error::other("too many open files"))?;
         let mut command = Command::new(&launch.command[0]);
         command.args(&launch.command[1..]).current_dir(&launch.dir);
-        command.envs(launch.env.iter().cloned());
         command.stdin(stdin).stdout(stdout).stderr(stderr).process_group(0);
-        let limits = resource_limits(&launch.limits);
+        let limits = ResourceLimits::of(&launch.limits);
         let is_held = self.adopts_orphans;
+        // Each function that runs before exec maps its part of the harness's code into the child,
+        // which takes time and counts as the child's memory. So these two call libc directly.
         // SAFETY: both make only system calls that are safe between fork and exec.
         unsafe {
             command.pre_exec(move || {
-                apply(&limits);
+                limits.apply();
                 if is_held {
                     orphans::die_with_parent();
                 }
                 Ok(())
             })
         };
+        // SAFETY: a launcher has one thread.
+        let _inherited = unsafe { Variables::set(&launch.env)? };
         Ok(Pid::from_child(&command.spawn()?))
     }
 
