@@ -96,6 +96,27 @@ fn a_small_memory_limit_holds_however_many_cases_there_are() {
 }
 
 #[test]
+#[cfg(unix)]
+fn the_variables_of_one_process_do_not_reach_the_next() {
+    let body = r#"write!(writer, "{} {}", std::env::var("NEW")?, std::env::var("OLD")?)?;"#;
+    let sandbox = Sandbox::with(body, "", "");
+    sandbox.case("p", "b", "", "");
+    let check = r#"test "$(cat "$1"), ${NEW-unset} $OLD" = "1 2, unset mine""#;
+    sandbox.settings("p", &format!("checker = {{ command = ['sh', '-c', '{check}'] }}"));
+    sandbox.shell(r#"OLD=mine "$0" test p -j1 --param NEW=1 --param OLD=2"#).exits(0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_folder_whose_name_is_not_utf8_serves_as_any_other() {
+    let sandbox = Sandbox::with(crate::sandbox::ECHO, "1", "1");
+    sandbox.run(&["test-all"]).exits(0);
+    let script =
+        r#"export TMPDIR="$TMPDIR/$(printf '\351')"; mkdir "$TMPDIR"; "$0" test-all --no-cache"#;
+    sandbox.shell(script).exits(0);
+}
+
+#[test]
 fn streams() {
     let sandbox = unruly("", &["flood", "chatter"]);
     sandbox.case("unruly", "litter", format!("litter\n{}", sandbox.path("held").display()), "ok");

@@ -18,7 +18,7 @@ pub struct Channel(pub UnixStream);
 
 impl Channel {
     pub fn send(&self, message: &impl Serialize, handles: &[BorrowedFd]) -> io::Result<()> {
-        let body = serde_json::to_vec(message)?;
+        let body = bincode::serialize(message).map_err(io::Error::other)?;
         let bytes = [&(body.len() as u32).to_le_bytes()[..], &body].concat();
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_HANDLES))];
         let mut attached = SendAncillaryBuffer::new(&mut space);
@@ -58,6 +58,6 @@ impl Channel {
         (&self.0).read_exact(&mut length[received.bytes..])?;
         let mut body = vec![0; u32::from_le_bytes(length) as usize];
         (&self.0).read_exact(&mut body)?;
-        Ok((serde_json::from_slice(&body)?, handles))
+        Ok((bincode::deserialize(&body).map_err(io::Error::other)?, handles))
     }
 }

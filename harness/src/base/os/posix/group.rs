@@ -2,12 +2,13 @@
 
 use super::channel::Channel;
 use super::launcher;
-use super::message::{Reply, Request};
+use super::message::{Reply, Request, Start};
 use crate::base::os::{Event, Launch, ProcessId, Sample, SinkId, SourceId, Streams};
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::process::Pid;
 use std::collections::VecDeque;
-use std::ffi::{CString, OsString};
+use std::ffi::{CString, OsStr, OsString};
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, ErrorKind, PipeReader, Write};
 use std::os::fd::{AsFd, OwnedFd};
@@ -76,6 +77,8 @@ enum Ready {
 impl Group {
     /// A program that cannot be started is reported by [`next`](Self::next).
     pub fn start(&mut self, launch: &Launch, streams: Streams) -> io::Result<ProcessId> {
+        let program = launch.command[0].clone();
+        let start = Start::of(launch).map_err(|error| cannot_run(&program, error))?;
         let idle = idle_launchers().pop();
         let launcher = match idle {
             Some(launcher) => launcher,
@@ -85,12 +88,8 @@ impl Group {
             }
         };
         let handles = [&streams.stdin, &streams.stdout, &streams.stderr].map(AsFd::as_fd);
-        launcher.channel.send(&Request::Start(launch.clone()), &handles)?;
-        self.processes.push(Some(Process {
-            launcher,
-            program: launch.command[0].clone(),
-            pid: None,
-        }));
+        launcher.channel.send(&Request::Start(start), &handles)?;
+        self.processes.push(Some(Process { launcher, program, pid: None }));
         Ok(ProcessId(self.processes.len() - 1))
     }
 
@@ -201,9 +200,7 @@ impl Group {
             }
             Reply::Ended(exit) => {
                 idle_launchers().push(process.launcher);
-                let program = process.program.display();
-                let exit =
-                    exit.map_err(|it| io::Error::other(format!("cannot run {program}: {it}")))?;
+                let exit = exit.map_err(|cause| cannot_run(&process.program, cause))?;
                 self.drain(ProcessId(index))?;
                 self.events.push_back(Event::Ended(ProcessId(index), exit));
             }
@@ -245,6 +242,10 @@ impl Sink {
         }
         Ok(())
     }
+}
+
+fn cannot_run(program: &OsStr, cause: impl Display) -> io::Error {
+    io::Error::other(format!("cannot run {}: {cause}", program.display()))
 }
 
 fn poll(polled: &mut [PollFd], timeout: Duration) -> io::Result<usize> {

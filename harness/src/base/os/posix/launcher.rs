@@ -5,10 +5,10 @@
 //! to kill what it was running.
 
 use super::channel::Channel;
-use super::message::{Reply, Request};
+use super::message::{Reply, Request, Start};
 use super::spawn::Spawner;
 use crate::base::environment;
-use crate::base::os::{Crash, Ending, Exit, Launch, Limits, Usage};
+use crate::base::os::{Crash, Ending, Exit, Limits, Usage};
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 use std::io::{self, Read};
@@ -59,17 +59,17 @@ impl Launcher {
     fn serve(mut self) -> io::Result<()> {
         loop {
             // A kill that crossed with the last reply is ignored.
-            if let (Request::Start(launch), handles) = self.channel.receive()? {
-                let exit = self.run(&launch, handles).map_err(|error| error.to_string());
+            if let (Request::Start(start), handles) = self.channel.receive()? {
+                let exit = self.run(&start, handles).map_err(|error| error.to_string());
                 self.channel.send(&Reply::Ended(exit), &[])?;
             }
         }
     }
 
-    fn run(&mut self, launch: &Launch, handles: Vec<OwnedFd>) -> io::Result<Exit> {
+    fn run(&mut self, start: &Start, handles: Vec<OwnedFd>) -> io::Result<Exit> {
         let started = Instant::now();
-        let pid = self.spawner.spawn(launch, handles)?;
-        let ended_by_itself = self.wait(pid, &launch.limits);
+        let pid = self.spawner.spawn(start, handles)?;
+        let ended_by_itself = self.wait(pid, &start.limits);
         // The process is not reaped yet, so its number is still its own.
         _ = rustix::process::kill_process_group(pid, Signal::KILL);
         _ = rustix::process::kill_process(pid, Signal::KILL);

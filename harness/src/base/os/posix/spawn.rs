@@ -1,12 +1,14 @@
 //! Starts a process under limits, in a process group of its own.
 
+use super::message::Start;
 use super::orphans;
 use super::resource_limits::ResourceLimits;
 use super::variables::Variables;
-use crate::base::os::Launch;
 use rustix::process::Pid;
+use std::ffi::{CString, OsStr};
 use std::io;
 use std::os::fd::OwnedFd;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
@@ -19,13 +21,13 @@ impl Spawner {
         Self { adopts_orphans: orphans::adopt() }
     }
 
-    pub fn spawn(&self, launch: &Launch, handles: Vec<OwnedFd>) -> io::Result<Pid> {
+    pub fn spawn(&self, start: &Start, handles: Vec<OwnedFd>) -> io::Result<Pid> {
         let [stdin, stdout, stderr] =
             handles.try_into().map_err(|_| io::Error::other("too many open files"))?;
-        let mut command = Command::new(&launch.command[0]);
-        command.args(&launch.command[1..]).current_dir(&launch.dir);
+        let mut command = Command::new(os_str(&start.command[0]));
+        command.args(start.command[1..].iter().map(os_str)).current_dir(os_str(&start.dir));
         command.stdin(stdin).stdout(stdout).stderr(stderr).process_group(0);
-        let limits = ResourceLimits::of(&launch.limits);
+        let limits = ResourceLimits::of(&start.limits);
         let is_held = self.adopts_orphans;
         // Each function that runs before exec maps its part of the harness's code into the child,
         // which takes time and counts as the child's memory. So these two call libc directly.
@@ -40,7 +42,7 @@ impl Spawner {
             })
         };
         // SAFETY: a launcher has one thread.
-        let _inherited = unsafe { Variables::set(&launch.env)? };
+        let _inherited = unsafe { Variables::set(&start.env)? };
         Ok(Pid::from_child(&command.spawn()?))
     }
 
@@ -50,4 +52,8 @@ impl Spawner {
             orphans::kill_all();
         }
     }
+}
+
+fn os_str(word: &CString) -> &OsStr {
+    OsStr::from_bytes(word.as_bytes())
 }
