@@ -9,6 +9,7 @@ pub mod files;
 pub mod invocation;
 pub mod markdown;
 pub mod os;
+pub mod parallel;
 pub mod programs;
 pub mod score;
 pub mod text;

@@ -1,5 +1,6 @@
 //! `list`.
 
+use crate::base::parallel;
 use crate::base::text::{clip, escape};
 use crate::base::ui::{self, BOLD, RED, paint};
 use crate::base::verdict::Verdict;
@@ -13,7 +14,6 @@ use crate::judge::report::json;
 use crate::tools::scaffold::solution_file;
 use crate::tools::submission::browser::is_web_page;
 use anyhow::Result;
-use rayon::prelude::*;
 use serde::Serialize;
 
 #[derive(Default, Serialize)]
@@ -51,7 +51,7 @@ pub fn list(workspace: &Workspace, args: &List) -> Result<u8> {
             ..Row::default()
         })
     };
-    let rows: Vec<Row> = problems.par_iter().map(row).collect();
+    let rows: Vec<Row> = parallel::map(&problems, row);
     match args.format {
         TableFormat::Human => ui::print(table(&rows)),
         TableFormat::Json => ui::emit(&json::line(&Document { problems: &rows })?)?,

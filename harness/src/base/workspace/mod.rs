@@ -15,10 +15,10 @@ pub mod store;
 pub mod toml_text;
 pub mod unstarted;
 
+use crate::base::parallel;
 use crate::base::text;
 use anyhow::{Context, Result, ensure};
 use manifest::Manifest;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -106,7 +106,8 @@ impl Workspace {
     }
 
     pub fn problems(&self) -> Result<Vec<Problem>> {
-        Ok(problem_names()?.par_iter().filter_map(|name| Problem::inspect(name)).collect())
+        let inspected = parallel::map(problem_names()?, |name| Problem::inspect(&name));
+        Ok(inspected.into_iter().flatten().collect())
     }
 }
 

@@ -10,6 +10,7 @@ pub use planning::plans;
 pub use round::{Round, Screen};
 
 use crate::base::invocation::program;
+use crate::base::parallel;
 use crate::base::ui;
 use crate::base::workspace::{Problem, Workspace};
 use crate::cli::{Format, Judging, Test, TestAll};
@@ -17,7 +18,6 @@ use crate::judge::report::{json, junit};
 use crate::judge::results::ProblemResult;
 use crate::tools::guard::{Guard, OutputPath};
 use anyhow::{Result, ensure};
-use rayon::prelude::*;
 
 pub fn test_all(args: &TestAll) -> Result<u8> {
     with_reports(&args.judging, |workspace, junit| {
@@ -28,8 +28,8 @@ pub fn test_all(args: &TestAll) -> Result<u8> {
             program()
         );
         let total = all.len();
-        let problems: Vec<Problem> =
-            all.into_par_iter().filter(|it| !(args.skip_unstarted && it.is_unstarted())).collect();
+        let if_wanted = |it: Problem| (!(args.skip_unstarted && it.is_unstarted())).then_some(it);
+        let problems: Vec<Problem> = parallel::map(all, if_wanted).into_iter().flatten().collect();
         let unstarted = args.skip_unstarted.then_some(total - problems.len());
         let round = Round {
             judging: &args.judging,

@@ -1,5 +1,6 @@
 //! The plans of a round, and the reports of problems that have none.
 
+use crate::base::parallel;
 use crate::base::workspace::Problem;
 use crate::base::workspace::cases::{Case, Suite};
 use crate::base::{text, ui};
@@ -11,15 +12,14 @@ use crate::judge::results::{ProblemResult, SolutionResult};
 use crate::tools::bundle::judges::Judge;
 use crate::tools::description::Description;
 use anyhow::{Result, bail};
-use rayon::prelude::*;
 
 /// One plan for each problem, or the reason why it cannot be judged.
 pub fn plans(problems: &[Problem], selection: &Selection) -> Result<Vec<Result<Plan>>> {
     let load = |problem: &Problem| problem.buildable().and_then(|_| Suite::load(&problem.name));
-    let suites: Vec<Result<Suite>> = problems.par_iter().map(load).collect();
+    let suites: Vec<Result<Suite>> = parallel::map(problems, load);
     check_filters(selection, &suites)?;
     let plan = |(problem, suite): (&Problem, Result<Suite>)| Plan::new(problem, &suite?, selection);
-    Ok(problems.par_iter().zip(suites).map(plan).collect())
+    Ok(parallel::map(problems.iter().zip(suites), plan))
 }
 
 fn check_filters(selection: &Selection, suites: &[Result<Suite>]) -> Result<()> {

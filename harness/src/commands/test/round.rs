@@ -4,6 +4,7 @@ use super::outputs::KeptOutputs;
 use super::planning;
 use super::printer::Printer;
 use super::scoring::Scoring;
+use crate::base::parallel;
 use crate::base::verdict::Verdict;
 use crate::base::workspace::cases::{Case, Suite};
 use crate::base::workspace::status::{News, Stamp, Stamper};
@@ -19,7 +20,6 @@ use crate::judge::report::{human, json, junit};
 use crate::judge::results::{CaseResult, ProblemResult, SolutionResult};
 use crate::tools::guard::OutputPath;
 use anyhow::{Result, ensure};
-use rayon::prelude::*;
 use std::time::Instant;
 
 /// Each costs a build, and the first failures are the ones that get read.
@@ -66,7 +66,7 @@ impl Round<'_> {
     pub fn play(&self, engine: &Engine, problems: &[Problem]) -> Result<Played> {
         let started = Instant::now();
         let stamper = Stamper::default();
-        let stamps = problems.par_iter().map(|problem| stamper.stamp(&problem.name)).collect();
+        let stamps = parallel::map(problems, |problem| stamper.stamp(&problem.name));
         let mut plans = planning::plans(problems, &self.selection(engine.workspace))?;
         let params = self.test.map(|test| test.params.values()).unwrap_or_default();
         for plan in plans.iter_mut().flatten() {

@@ -1,9 +1,9 @@
 //! Which problems a user has really saved. A new date on a file is no save.
 
+use crate::base::parallel;
 use crate::base::workspace::status::{Stamp, is_input, own_stamp};
 use crate::base::workspace::{Workspace, problem_names};
 use anyhow::Result;
-use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
@@ -13,12 +13,8 @@ pub struct Saves {
 
 impl Saves {
     pub fn now() -> Result<Self> {
-        Ok(Self {
-            stamps: problem_names()?
-                .into_par_iter()
-                .map(|name| (name.clone(), own_stamp(&name)))
-                .collect(),
-        })
+        let stamps = parallel::map(problem_names()?, |name| (name.clone(), own_stamp(&name)));
+        Ok(Self { stamps: stamps.into_iter().collect() })
     }
 
     /// Since the last time that this was asked.

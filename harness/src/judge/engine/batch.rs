@@ -10,7 +10,7 @@ use crate::judge::plan::{Concurrency, Entry, Jury, Plan, Profile, Program};
 use crate::judge::report::View;
 use crate::judge::results::{CaseResult, SolutionResult};
 use anyhow::Result;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -32,7 +32,7 @@ pub struct Batch<'a> {
     pub view: View,
     pub keep_output: Option<OutputKeeper<'a>>,
     /// Runs the cases of scored problems, if fewer of those should run at once.
-    pub scored_pool: Option<&'a rayon::ThreadPool>,
+    pub scored_pool: Option<&'a rayon_core::ThreadPool>,
     /// Runs the cases instead of this machine.
     pub cluster: Option<&'a Cluster>,
 }
@@ -79,7 +79,7 @@ impl Engine<'_> {
             for sender in std::iter::repeat_n(sender, queue.worker_count(batch)) {
                 scope.spawn(|| queue.work(sender));
             }
-            let mut reports = InOrder { receiver, early: BTreeMap::new(), next: 0 };
+            let mut reports = InOrder { receiver, early: HashMap::new(), next: 0 };
             for plan in batch.plans {
                 let mut show_progress = || {
                     let done = context.cases_done.load(Ordering::Relaxed);
@@ -98,7 +98,7 @@ impl Queue<'_> {
     /// Enough to build on every core, and to fill the pool even if each problem has one case.
     fn worker_count(&self, batch: &Batch) -> usize {
         let cores = thread::available_parallelism().map_or(1, usize::from);
-        let slots = batch.cluster.map_or(rayon::current_num_threads(), |cluster| {
+        let slots = batch.cluster.map_or(rayon_core::current_num_threads(), |cluster| {
             // Each worker also builds on this machine.
             cluster.slots().min(4 * cores)
         });
@@ -117,7 +117,7 @@ impl Queue<'_> {
 struct InOrder {
     receiver: Receiver<Numbered>,
     /// Those that finished before their turn.
-    early: BTreeMap<usize, SolutionResult>,
+    early: HashMap<usize, SolutionResult>,
     next: usize,
 }
 

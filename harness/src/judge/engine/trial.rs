@@ -159,12 +159,16 @@ impl Attempt<'_> {
         let scored_pool = self.trial.context.batch.scored_pool;
         match scored_pool.filter(|_| self.setup.settings.goal.is_some()) {
             Some(pool) => pool.in_place_scope_fifo(|scope| self.start_all(scope, &reports)),
-            None => rayon::in_place_scope_fifo(|scope| self.start_all(scope, &reports)),
+            None => rayon_core::in_place_scope_fifo(|scope| self.start_all(scope, &reports)),
         }
         reports.into_iter().filter_map(OnceLock::into_inner).collect()
     }
 
-    fn start_all<'a>(&'a self, scope: &rayon::ScopeFifo<'a>, reports: &'a [OnceLock<CaseResult>]) {
+    fn start_all<'a>(
+        &'a self,
+        scope: &rayon_core::ScopeFifo<'a>,
+        reports: &'a [OnceLock<CaseResult>],
+    ) {
         for (case, slot) in self.trial.plan.cases.iter().zip(reports) {
             scope.spawn_fifo(move |_| {
                 if let Some(report) = self.judge(Job { setup: &self.setup, case }) {

@@ -16,11 +16,11 @@ pub use problem::ScoredProblem;
 pub use run::{CaseIndex, Digest, Params, Run, RunCase};
 
 use crate::base::files::{self, portable};
+use crate::base::parallel;
 use crate::base::text;
 use crate::base::workspace::store::Store;
 use crate::base::workspace::{Workspace, crate_dir};
 use anyhow::{Context, Result, bail, ensure};
-use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -58,7 +58,7 @@ impl History {
 
     fn of_files(problem: &str, paths: Vec<PathBuf>) -> Self {
         let read = |path: PathBuf| (files::stem(&path), Run::read(&path));
-        let results: Vec<_> = paths.into_par_iter().map(read).collect();
+        let results = parallel::map(paths, read);
         let mut history =
             Self { problem: problem.to_owned(), runs: BTreeMap::new(), damaged: BTreeMap::new() };
         for (label, result) in results {

@@ -5,13 +5,13 @@ use super::fields::{self, Figures};
 use super::{Digest, Run};
 use crate::base::files;
 use crate::base::invocation::program;
+use crate::base::parallel;
 use crate::base::score::{Goal, Ranking};
 use crate::base::text;
 use crate::base::workspace::cases::{Case, Suite};
 use crate::base::workspace::config::Config;
 use crate::base::workspace::{case_dir, crate_dir};
 use anyhow::{Context, Result, ensure};
-use rayon::prelude::*;
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
@@ -40,7 +40,7 @@ impl ScoredProblem {
             goal,
             ranking: config.ranking.unwrap_or_default(),
             scorer: scorer(name, &config)?,
-            cases: cases.into_par_iter().map(with_digest).collect::<Result<_>>()?,
+            cases: parallel::map(cases, with_digest).into_iter().collect::<Result<_>>()?,
             config,
         })
     }
@@ -57,7 +57,7 @@ impl ScoredProblem {
         let read = |(digest, case): &(Digest, Case)| {
             Ok((*digest, fields::of_input(&self.config.fields, case.input.reader()?)?))
         };
-        self.cases.par_iter().map(read).collect()
+        parallel::map(&self.cases, read).into_iter().collect()
     }
 
     /// Refuses a name that neither `fields` nor any of the runs has.

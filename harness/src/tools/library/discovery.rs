@@ -1,12 +1,12 @@
 //! Which libraries a workspace has, and which problems use a part of one.
 
 use super::analysis;
+use crate::base::parallel;
 use crate::base::workspace::manifest::{self, Manifest};
 use crate::base::workspace::{Problem, Workspace, crate_dir, folders};
 use crate::base::{files, os};
 use crate::judge::engine::Engine;
 use anyhow::{Result, ensure};
-use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use toml::{Table, Value};
@@ -94,8 +94,8 @@ pub fn users(engine: &Engine, place: &Path) -> Result<Vec<Problem>> {
                     || reach.obstacles.keys().any(|dir| overlap(dir, place))
             })
     };
-    let users: Vec<Problem> =
-        engine.workspace.problems()?.into_par_iter().filter(uses_it).collect();
+    let found = parallel::map(engine.workspace.problems()?, |it| uses_it(&it).then_some(it));
+    let users: Vec<Problem> = found.into_iter().flatten().collect();
     engine.cancel.check()?;
     ensure!(!users.is_empty(), "no problem uses {}, so nothing verifies it", files::shown(place));
     Ok(users)

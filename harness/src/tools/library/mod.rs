@@ -7,13 +7,13 @@ pub mod wording;
 pub use discovery::{libraries, place, users};
 
 use crate::base::files;
+use crate::base::parallel;
 use crate::base::verdict::Verdict;
 use crate::base::workspace::Problem;
 use crate::base::workspace::manifest::Manifest;
 use crate::judge::engine::Engine;
 use crate::tools::bundle::reach::{Contents, Reach, Reached};
 use anyhow::Result;
-use rayon::prelude::*;
 use serde::Serialize;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -58,9 +58,8 @@ impl Coverage {
     ) -> Result<Self> {
         let root = &engine.workspace.root;
         let reaches: Vec<Result<Reach>> =
-            judged.par_iter().map(|(problem, _)| analysis::reach(engine, problem)).collect();
-        let contents: Vec<_> =
-            manifests.par_iter().map(|manifest| analysis::contents(engine, manifest)).collect();
+            parallel::map(judged, |(problem, _)| analysis::reach(engine, problem));
+        let contents = parallel::map(manifests, |manifest| analysis::contents(engine, manifest));
         engine.cancel.check()?;
         let mut warnings = BTreeSet::new();
         let mut users = Vec::new();

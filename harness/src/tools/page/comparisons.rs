@@ -1,10 +1,10 @@
 //! The comparisons of a page, in the words of the command.
 
+use crate::base::parallel;
 use crate::base::ui::unpaint;
 use crate::judge::history::comparison::{Comparison, Conclusion};
 use crate::judge::history::{Run, ScoredProblem};
 use crate::judge::report::comparison as wording;
-use rayon::prelude::*;
 use serde::Serialize;
 
 /// The cases of all comparisons together. An interval takes a thousand steps for each.
@@ -41,5 +41,5 @@ pub fn of<'a>(runs: &[(&'a str, &'a Run)], problem: &ScoredProblem) -> Vec<Worde
             warnings: warnings.iter().flatten().map(|it| unpaint(it)).collect(),
         }
     };
-    pairs.into_par_iter().map(word).collect()
+    parallel::map(pairs, word)
 }

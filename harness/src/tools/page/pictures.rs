@@ -2,6 +2,7 @@
 
 use super::Details;
 use crate::base::os::Launch;
+use crate::base::parallel;
 use crate::base::units::MIB;
 use crate::base::workspace::config::Protocol;
 use crate::base::workspace::{Problem, case_dir};
@@ -11,7 +12,6 @@ use crate::judge::execute;
 use crate::judge::history::ScoredProblem;
 use crate::judge::plan::{Plan, Profile, Program, Solutions, Source, helper_limits};
 use anyhow::Result;
-use rayon::prelude::*;
 use std::time::{Duration, Instant};
 
 const ALL_PICTURES_BYTES: u64 = 16 * MIB;
@@ -38,11 +38,11 @@ pub fn add(
     cases.sort_by_key(|case| case.message.is_none());
     let started = Instant::now();
     let mut bytes = 0;
-    for chunk in cases.chunks_mut(rayon::current_num_threads()) {
+    for chunk in cases.chunks_mut(rayon_core::current_num_threads()) {
         ui::status("drawing the pictures");
-        let pictures: Vec<Option<String>> =
-            chunk.par_iter().map(|case| draw(engine, &vis, case)).collect::<Result<_>>()?;
+        let pictures = parallel::map(&*chunk, |case| draw(engine, &vis, case));
         for (case, picture) in chunk.iter_mut().zip(pictures) {
+            let picture = picture?;
             bytes += picture.as_ref().map_or(0, String::len) as u64;
             if bytes > ALL_PICTURES_BYTES || started.elapsed() > DRAWING_TIME {
                 return Ok(None);

@@ -3,6 +3,7 @@
 use super::outline::outline;
 use super::pieces::Piece;
 use super::trace::{self, Mark, Use};
+use crate::base::parallel;
 use crate::base::{files, programs};
 use crate::judge::build::{Builder, Diagnostic, Span};
 use crate::judge::rust_version::Edition;
@@ -14,9 +15,8 @@ use crate::tools::bundle::read::{Reader, flatten};
 use crate::tools::bundle::text::{Edits, Origin, Text};
 use crate::tools::bundle::tokens::{self, Tokens};
 use anyhow::{Context, Result};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 const RECORD: &str = "unit.json";
@@ -87,9 +87,11 @@ impl Analyser<'_> {
             let is_ready = |(_, dependencies): &(&usize, &BTreeMap<&str, usize>)| {
                 dependencies.values().all(|index| !waiting.contains_key(index))
             };
-            let ready = waiting.par_iter().filter(is_ready);
-            let done = ready.map(|(&index, named)| Ok((index, self.unit(index, named, &units)?)));
-            units.extend(done.collect::<Result<Vec<_>>>()?);
+            let ready = waiting.iter().filter(is_ready);
+            let analyse = |(&index, named)| (index, self.unit(index, named, &units));
+            for (index, unit) in parallel::map(ready, analyse) {
+                units.insert(index, unit?);
+            }
             waiting.retain(|index, _| !units.contains_key(index));
         }
         Ok(units)
@@ -222,7 +224,7 @@ impl Analyser<'_> {
             self.compiler.cancel,
         )?;
         let diagnostics = Diagnostic::parse_all(&output.stderr);
-        let mut texts: BTreeMap<u64, &Text> =
+        let mut texts: HashMap<u64, &Text> =
             done.iter().map(|(&index, unit)| (self.crates[index].id, &unit.marked)).collect();
         texts.insert(krate.id, &unit.marked);
         let text_of = |span: &Span| {

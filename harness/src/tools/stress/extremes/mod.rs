@@ -10,6 +10,7 @@ pub use summary::Summary;
 use super::examine::with_input;
 use super::maker::HELPER_TIME;
 use super::{Counterexample, Maker, Recorder};
+use crate::base::parallel;
 use crate::base::verdict::Verdict;
 use crate::base::workspace::cases::{Case, Data};
 use crate::base::{text, ui};
@@ -18,7 +19,6 @@ use crate::judge::grade::Judged;
 use crate::judge::plan::{Concurrency, Job, Program, Setup};
 use anyhow::{Context, Result};
 use list::{Extreme, RANDOM};
-use rayon::prelude::*;
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -149,12 +149,9 @@ impl<'a> Runner<'a> {
 
     /// In their order, up to the first failure. They are numbered from `first`.
     fn try_all(&self, extremes: &[Extreme], first: usize) -> Result<Vec<Tried>> {
-        let one = |(number, extreme): (usize, &Extreme)| {
-            Some((number, self.try_one(number, extreme).transpose()?))
-        };
-        let mut all: Vec<_> = (first..).zip(extremes).par_bridge().filter_map(one).collect();
-        all.sort_by_key(|(number, _)| *number);
-        all.into_iter().map(|(_, tried)| tried).collect()
+        let one = |(number, extreme): (usize, &Extreme)| self.try_one(number, extreme);
+        let all = parallel::map((first..).zip(extremes), one);
+        all.into_iter().filter_map(Result::transpose).collect()
     }
 
     /// `None` if it need not be tried, or cannot be made.
@@ -242,7 +239,7 @@ impl<'a> Runner<'a> {
         let deadline = Instant::now() + self.attack.time.unwrap_or_default();
         while Instant::now() < deadline && !tried.iter().any(Tried::has_failed) {
             let Some(slowest) = tried.iter().max_by_key(|it| it.judged.usage.cpu) else { break };
-            let steps = (number..).take(rayon::current_num_threads());
+            let steps = (number..).take(rayon_core::current_num_threads());
             let variations = Vec::from_iter(steps.map(|step| slowest.extreme.varied(step as u64)));
             let record = slowest.judged.usage.cpu;
             let found = self.try_all(&variations, number)?;
@@ -265,8 +262,8 @@ impl<'a> Runner<'a> {
         let overflow_on = |case: &Case| engine.overflow_on(plan, checked, case);
         let mut harmless =
             overflow::harmless_overflows(engine, plan, &self.setups[0], checked, self.attack.cases);
-        let cases = Vec::from_iter(tried.iter().map(|it| &it.case));
-        let overflows: Vec<Option<Overflow>> = cases.into_par_iter().map(overflow_on).collect();
+        let overflows: Vec<Option<Overflow>> =
+            parallel::map(tried.iter().map(|it| &it.case), overflow_on);
         let mut unexplained = Vec::new();
         for (at, overflow) in overflows.into_iter().enumerate() {
             match (overflow, tried[at].judged.grade.verdict) {
