@@ -5,7 +5,7 @@ use super::Role;
 use super::toml_text::parse_toml;
 use crate::base::files;
 use anyhow::{Context, Result, ensure};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 use toml::{Table, Value};
@@ -154,7 +154,7 @@ pub fn check_members() -> Result<()> {
     let mut dirs: Vec<PathBuf> =
         entries.flatten().map(|entry| entry.path()).filter(|path| path.is_dir()).collect();
     dirs.sort();
-    let mut seen = BTreeMap::new();
+    let mut seen = HashMap::new();
     for dir in dirs {
         let name = Manifest::load(&dir)?.name;
         if let Some(twin) = seen.insert(name.clone(), dir.clone()) {

@@ -6,7 +6,7 @@ use super::sources::{Reading, Sources};
 use crate::base::files;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -17,7 +17,7 @@ pub struct Ledger {
     /// The folder that cargo builds under.
     dir: PathBuf,
     /// By the first file of each artifact.
-    entries: BTreeMap<PathBuf, Entry>,
+    entries: HashMap<PathBuf, Entry>,
     /// All known files as they were just before cargo started.
     before: Sources,
     started: SystemTime,
@@ -40,7 +40,7 @@ pub struct Inputs {
 impl Ledger {
     /// Deletes what is out of date. Cargo must run right after this.
     pub fn open(dir: &Path) -> Self {
-        let mut entries: BTreeMap<PathBuf, Entry> =
+        let mut entries: HashMap<PathBuf, Entry> =
             files::read_json(&dir.join(FILE_NAME)).unwrap_or_default();
         let mut before = Sources::default();
         entries.retain(|_, entry| {

@@ -7,7 +7,7 @@ use crate::base::workspace::Workspace;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 pub struct Bests {
@@ -18,7 +18,7 @@ pub struct Bests {
 #[derive(Default, Deserialize, Serialize)]
 struct Record {
     /// Of the files that `cases` covers.
-    stamps: BTreeSet<u128>,
+    stamps: HashSet<u128>,
     cases: Vec<RunCase>,
 }
 
@@ -28,7 +28,7 @@ pub fn load(workspace: &Workspace, problem: &str, goal: Goal) -> Result<Bests> {
         files::fingerprint(&(path, file, goal))
     };
     let paths = Vec::from_iter(run_files(problem)?.into_iter().map(|path| (stamp(&path), path)));
-    let stamps = BTreeSet::from_iter(paths.iter().map(|(stamp, _)| *stamp));
+    let stamps = HashSet::from_iter(paths.iter().map(|(stamp, _)| *stamp));
     let path = workspace.state.best_scores(problem);
     let known = files::read_json::<Record>(&path)
         .filter(|it| it.stamps.is_subset(&stamps))

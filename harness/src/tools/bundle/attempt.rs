@@ -13,7 +13,7 @@ use super::write::{self, Bundle, Order};
 use super::{prune, system, tokens, version};
 use crate::judge::rust_version::Edition;
 use anyhow::Result;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::thread::{self, ScopedJoinHandle};
 
@@ -163,7 +163,7 @@ impl Attempt<'_> {
     fn known_differences(&self) -> (Vec<&Difference>, Vec<&Difference>) {
         let all = self.program.units.values().flat_map(|unit| &unit.differences);
         // One place of a macro is reported for each call.
-        let mut seen = BTreeSet::new();
+        let mut seen = HashSet::new();
         let distinct = all.filter(|it| {
             self.matters(it) && seen.insert((it.origin, &it.message, it.fix.is_empty()))
         });
@@ -205,7 +205,7 @@ impl Attempt<'_> {
         let Some(place) = program.piece_at(difference.origin) else { return false };
         let is_published = program.crate_of(place).package.is_from_registry();
         // A published crate has many types, and a temporary value has one that a callee names.
-        let in_reach = BTreeSet::from_iter(
+        let in_reach: HashSet<_> = HashSet::from_iter(
             program.targets(place).flat_map(|it| program.targets(it).chain([it])),
         );
         let is_at_hand = |piece: usize| {

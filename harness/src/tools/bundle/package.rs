@@ -1,7 +1,7 @@
 //! A package, as `cargo metadata` describes it.
 
 use serde::Deserialize;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 #[derive(Clone, Default, Deserialize)]
 pub struct Package {
@@ -13,7 +13,7 @@ pub struct Package {
     pub license: Option<String>,
     pub repository: Option<String>,
     /// What each one turns on.
-    pub features: BTreeMap<String, Vec<String>>,
+    pub features: HashMap<String, Vec<String>>,
     pub dependencies: Vec<Requirement>,
 }
 

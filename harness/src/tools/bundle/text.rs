@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 pub type Place = std::ops::Range<usize>;
 
 /// A byte of an earlier text. Whoever makes a [`Text`] decides what `source` numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Origin {
     pub source: u64,
     pub offset: usize,

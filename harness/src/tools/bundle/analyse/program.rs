@@ -5,7 +5,7 @@ use super::trace::{Mark, Use};
 use super::unit::{Unit, Units};
 use crate::tools::bundle::crates::{BINARY, Crate};
 use crate::tools::bundle::text::Origin;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
 pub struct ReferenceGraph {
@@ -20,7 +20,7 @@ pub struct ReferenceGraph {
     /// For each piece, the uses in its own text.
     pub references: Vec<Vec<Reference>>,
     /// The pieces of each unit, by the id of its crate.
-    ranges: BTreeMap<u64, Range<usize>>,
+    ranges: HashMap<u64, Range<usize>>,
 }
 
 #[derive(Clone, Copy)]
@@ -53,7 +53,7 @@ impl ReferenceGraph {
             pieces: Vec::new(),
             owners: Vec::new(),
             references: Vec::new(),
-            ranges: BTreeMap::new(),
+            ranges: HashMap::new(),
         };
         for (&index, unit) in &mut units {
             program.add_pieces(index, std::mem::take(&mut unit.pieces));

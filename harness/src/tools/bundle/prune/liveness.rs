@@ -7,7 +7,7 @@ use crate::tools::bundle::analyse::pieces::{Import, Kind};
 use crate::tools::bundle::analyse::program::ReferenceGraph;
 use crate::tools::bundle::crates::BINARY;
 use crate::tools::bundle::read::proconio;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 type Names<'a> = HashSet<&'a str>;
 
@@ -26,7 +26,7 @@ struct Walk<'a> {
     kept: Vec<bool>,
     requirements: Vec<Vec<Requirement>>,
     /// Each member of a trait's `impl`, with the member of the trait.
-    declarations: BTreeMap<usize, usize>,
+    declarations: HashMap<usize, usize>,
     /// The words of kept code in each crate, and in any.
     words: Vec<Names<'a>>,
     all_words: Names<'a>,
@@ -34,9 +34,9 @@ struct Walk<'a> {
     inner_names: Names<'a>,
     /// What any import refers to, kept or not.
     imported: HashSet<usize>,
-    calls: BTreeMap<usize, Call<'a>>,
+    calls: HashMap<usize, Call<'a>>,
     /// For each module and `impl`, the names that kept code may want of its macro calls.
-    wanted: BTreeMap<usize, Names<'a>>,
+    wanted: HashMap<usize, Names<'a>>,
 }
 
 /// For each piece, whether it stays.
@@ -53,7 +53,7 @@ pub fn kept(program: &ReferenceGraph, start: Start) -> Vec<bool> {
         unseen_words: Names::new(),
         inner_names: Names::new(),
         calls: all.clone().filter_map(|piece| Some((piece, Call::of(program, piece)?))).collect(),
-        wanted: BTreeMap::new(),
+        wanted: HashMap::new(),
         imported: imported_pieces(program),
     };
     let mut has_grown = true;
@@ -73,12 +73,12 @@ fn imported_pieces(program: &ReferenceGraph) -> HashSet<usize> {
     imports.flat_map(|it| program.targets(it)).collect()
 }
 
-fn declarations(program: &ReferenceGraph) -> BTreeMap<usize, usize> {
-    let mut declarations = BTreeMap::new();
+fn declarations(program: &ReferenceGraph) -> HashMap<usize, usize> {
+    let mut declarations = HashMap::new();
     for block in (0..program.pieces.len()).filter(|&it| program.pieces[it].kind == Kind::TraitImpl)
     {
         let Some(implemented) = impls::implemented_trait(program, block) else { continue };
-        let declared: BTreeMap<&str, usize> = program
+        let declared: HashMap<&str, usize> = program
             .children(implemented)
             .map(|it| (program.pieces[it].name.as_str(), it))
             .collect();

@@ -10,7 +10,7 @@ use crate::tools::bundle::paths::{End, Kind, Leaf, Mention, Tree};
 use crate::tools::bundle::refusal::Refusal;
 use crate::tools::bundle::text::{Edits, Origin, Place, Text};
 use anyhow::Result;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 const STD_CRATES: [&str; 3] = ["std", "core", "alloc"];
 
@@ -21,7 +21,7 @@ pub struct Rewriter<'a> {
     /// What the compiler took each name in kept code for, by the origin of the name's end.
     meanings: BTreeMap<Origin, Vec<usize>>,
     /// For each macro, the crates in which it is expanded.
-    callers: BTreeMap<usize, BTreeSet<usize>>,
+    callers: HashMap<usize, BTreeSet<usize>>,
     crate_arguments: CrateArguments,
     pub findings: Findings,
 }
@@ -47,7 +47,7 @@ impl<'a> Rewriter<'a> {
         cuts: &[Cut],
     ) -> Self {
         let mut meanings: BTreeMap<Origin, Vec<usize>> = BTreeMap::new();
-        let mut callers: BTreeMap<usize, BTreeSet<usize>> = BTreeMap::new();
+        let mut callers: HashMap<usize, BTreeSet<usize>> = HashMap::new();
         for piece in (0..kept.len()).filter(|&piece| kept[piece]) {
             for reference in &program.references[piece] {
                 if let Some(name) = reference.written.name {

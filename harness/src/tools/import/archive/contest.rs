@@ -8,7 +8,7 @@ use crate::base::workspace::toml_text::parse_toml;
 use crate::judge::rust_text::{declared, tokens};
 use crate::tools::scaffold::names::slug;
 use anyhow::Result;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
@@ -98,7 +98,7 @@ impl Contest {
             .get(&["package", "metadata", "cargo-compete", "bin"])
             .and_then(Value::as_table);
         // The key is the binary, or in the older form the alias.
-        let by_binary: BTreeMap<&str, (&str, &Value)> = listed
+        let by_binary: HashMap<&str, (&str, &Value)> = listed
             .into_iter()
             .flatten()
             .map(|(key, entry)| {
