@@ -41,7 +41,8 @@ fn runs_are_saved_compared_and_ranked() {
         "{runs}"
     );
     assert!((runs[0]["relative"].as_f64().unwrap() - 800.0 / 9.0).abs() < 1e-9);
-    sandbox.run(&["test", "p", "-j", "1000", "--no-second-look"]).says("exceeds the");
+    let too_many = format!("-j{}", std::thread::available_parallelism().unwrap().get() + 1);
+    sandbox.run(&["test", "p", &too_many, "--no-second-look"]).says("exceeds the");
 }
 
 /// A problem `p` whose score is the number printed. Its inputs are 1, 2 and so on, which `body`
@@ -104,7 +105,9 @@ fn a_run_that_was_starved_allows_no_conclusion() {
     let body = "let dir = contest::param(\"MEETING\", String::new());
         std::fs::write(format!(\"{dir}/{}\", std::process::id()), \"\")?;
         while std::fs::read_dir(&dir)?.count() < contest::param(\"CASES\", 0) {}
-        (0..100_000_000u64).map(std::hint::black_box).max().unwrap() + contest::param(\"CASES\", 0)";
+        let mut steps = 0u64;
+        while steps < 100_000_000 { steps = std::hint::black_box(steps) + 1; }
+        steps + contest::param(\"CASES\", 0)";
     let cases = 4 * std::thread::available_parallelism().unwrap().get() as u32;
     let sandbox = scored(body, cases, "time-limit = '60s'");
     std::fs::create_dir(sandbox.path("meeting")).unwrap();
