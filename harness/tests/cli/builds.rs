@@ -72,15 +72,30 @@ fn no_other_problem_changes_a_verdict() {
 }
 
 #[test]
+fn a_solution_and_its_bundle_are_optimised_whatever_the_settings_say() {
+    let sandbox = Sandbox::optimising();
+    // The optimiser turns this loop into a formula. Without it, the loop takes hours.
+    let body = "let n: u64 = contest::Scanner::new(reader).read()?;
+        let mut sum = 0u64;
+        for _ in 0..n { sum = sum.wrapping_add(3); }
+        write!(writer, \"{sum}\")?;";
+    sandbox.problem("p", body);
+    sandbox.case("p", "a", "1000000000000", "3000000000000");
+    sandbox.append("Cargo.toml", "[profile.release]\nopt-level = 0\n");
+    sandbox.write(".cargo/config.toml", "[build]\nrustflags = '-C opt-level=0'");
+    sandbox.run(&["test-all"]).exits(0);
+    sandbox.run(&["bundle", "p"]).exits(0).says("AC");
+}
+
+#[test]
 fn settings_add_flags_and_never_switch_the_checks() {
     let body = "#[warn(unused)] let spare = 1;
         assert!(std::panic::catch_unwind(|| panic!()).is_err() && cfg!(local));
         write!(writer, \"{}\", contest::Scanner::new(reader).read::<u8>()? + 1)?;";
     let sandbox = Sandbox::with(body, "255", "0");
-    sandbox.edit(
+    sandbox.append(
         "Cargo.toml",
-        "lto = 'off'",
-        "panic = 'abort'\nlto = true\n[profile.release.package.p]\noverflow-checks = false\n",
+        "[profile.release]\npanic = 'abort'\nlto = true\n[profile.release.package.p]\noverflow-checks = false\n",
     );
     let config = "[build]\nbuild-dir = 'elsewhere'\n[target.'cfg(all())']\nrustflags = '--cfg local -D warnings -C overflow-checks=on'";
     sandbox.write(".cargo/config.toml", config);

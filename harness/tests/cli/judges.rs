@@ -56,7 +56,7 @@ fn crates_are_inlined_unless_the_judge_has_them() {
     sandbox.depend("p", "ac-library-rs = '=0.2.0'\nitertools = '=0.14.0'");
     sandbox.depend("p", "proconio = { version = '=0.5.0', features = ['derive'] }");
     // As on AtCoder. It leaves only bitcode in the crates that cargo builds.
-    sandbox.edit("Cargo.toml", "lto = 'off'", "lto = true");
+    sandbox.append("Cargo.toml", "[profile.release]\nlto = true\n");
     sandbox.fetch_crates();
     let run = sandbox.run(&["bundle", "p"]).exits(0).omits("warning").says("BufWriter::new");
     run.says("itertools 0.14.0, licence: MIT").says("Permission is hereby granted");

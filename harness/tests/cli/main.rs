@@ -8,6 +8,7 @@ mod checkers;
 #[cfg(unix)]
 mod cluster;
 mod compare;
+mod compiler;
 mod conformance;
 #[cfg(unix)]
 mod dask;

@@ -23,6 +23,7 @@ fn follow(page: &str) {
             );
             let mut shell = Command::new("sh");
             shell.args(["-c", &script, env!("CARGO_BIN_EXE_gavel")]).current_dir(&sandbox.root);
+            sandbox.compiler.give_to(&mut shell);
             let output =
                 shell.env_remove("CARGO_TARGET_DIR").env("NO_COLOR", "1").output().unwrap();
             let printed = String::from_utf8(output.stdout).unwrap();

@@ -1,5 +1,6 @@
 //! A temporary workspace, and ways to run `gavel` in it.
 
+use crate::compiler::Compiler;
 use crate::homes::{Home, WORKSPACE};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -11,9 +12,6 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 pub const ECHO: &str = "std::io::copy(&mut reader, &mut writer)?;";
-
-/// The last pass of the optimiser would take a fifth of the tests' time.
-const SHORTER_BUILDS: &str = "\n[profile.release]\nlto = 'off'\n";
 
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
@@ -31,6 +29,7 @@ pub fn solution(body: &str) -> String {
 pub struct Sandbox {
     temp: tempfile::TempDir,
     _home: Option<Home>,
+    pub compiler: Compiler,
     pub root: PathBuf,
 }
 
@@ -45,19 +44,24 @@ impl Sandbox {
     pub fn new() -> Self {
         let home = Home::take();
         let root = home.dir.join(WORKSPACE);
-        Self { root, _home: Some(home), ..Self::in_temp_dir() }.with_libraries()
+        Self { root, _home: Some(home), ..Self::empty() }.with_libraries()
     }
 
     /// The same, in which nothing has been built.
     pub fn cold() -> Self {
-        Self::in_temp_dir().with_libraries()
+        Self::empty().with_libraries()
+    }
+
+    /// For a test that depends on the optimiser. It shares no builds with the others.
+    pub fn optimising() -> Self {
+        Self { compiler: Compiler::Real, ..Self::cold() }
     }
 
     fn with_libraries(self) -> Self {
         let manifest = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
         let manifest = manifest.split("\n# Debuggers").next().unwrap();
         let manifest = manifest.replace(r#", "harness", "xtask""#, "");
-        self.write("Cargo.toml", manifest + SHORTER_BUILDS);
+        self.write("Cargo.toml", manifest);
         self.copy("crates/contest");
         self.copy("crates/kit");
         self
@@ -65,14 +69,9 @@ impl Sandbox {
 
     /// A folder that is no workspace yet.
     pub fn empty() -> Self {
-        let sandbox = Self::in_temp_dir();
-        sandbox.write("../.cargo/config.toml", SHORTER_BUILDS);
-        sandbox
-    }
-
-    fn in_temp_dir() -> Self {
         let temp = tempfile::tempdir().unwrap();
-        let sandbox = Self { root: temp.path().join(WORKSPACE), temp, _home: None };
+        let root = temp.path().join(WORKSPACE);
+        let sandbox = Self { root, temp, _home: None, compiler: Compiler::usual() };
         [&sandbox.temp_dir(), &sandbox.root].iter().for_each(|dir| fs::create_dir(dir).unwrap());
         sandbox
     }
@@ -214,6 +213,7 @@ impl Sandbox {
         for name in ["CARGO_TARGET_DIR", "CLICOLOR_FORCE", "NO_COLOR", "RUSTFLAGS"] {
             command.env_remove(name);
         }
+        self.compiler.give_to(&mut command);
         command.env("RUST_BACKTRACE", "1").env("CARGO_NET_OFFLINE", "true");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
