@@ -1,5 +1,5 @@
-//! The compiler that Gavel finds in a test's workspace. Optimising would take half of the tests'
-//! time, and few tests depend on it. So most get a stand-in that turns it off and changes nothing else.
+//! The compiler that Gavel finds in a test's workspace. Optimising would take much of the tests'
+//! time, and few tests depend on it. So most get a stand-in, which calls rustc without its optimiser.
 
 use crate::sandbox::repository;
 use std::process::Command;
@@ -12,10 +12,13 @@ pub enum Compiler {
 }
 
 /// The stand-in goes there directly, since rustup's proxy would add half to each short call.
-static TOOLCHAIN: LazyLock<String> = LazyLock::new(|| {
-    let output = Command::new("rustc").args(["--print", "sysroot"]).output().unwrap();
-    String::from_utf8(output.stdout).unwrap().trim_end().to_owned()
-});
+static TOOLCHAIN: LazyLock<String> = LazyLock::new(|| ask_rustc("--print=sysroot"));
+/// Nearly every command asks for it.
+static VERSION: LazyLock<String> = LazyLock::new(|| ask_rustc("-vV"));
+
+fn ask_rustc(flag: &str) -> String {
+    String::from_utf8(Command::new("rustc").arg(flag).output().unwrap().stdout).unwrap()
+}
 
 impl Compiler {
     /// The stand-in is a shell script, which Windows cannot run.
@@ -27,7 +30,8 @@ impl Compiler {
     pub fn give_to(self, command: &mut Command) {
         if self == Self::WithoutOptimiser {
             command.env("RUSTC", repository().join("harness/tests/cli/stand-ins/rustc"));
-            command.env("GAVEL_TEST_TOOLCHAIN", &*TOOLCHAIN);
+            command.env("GAVEL_TEST_TOOLCHAIN", TOOLCHAIN.trim_end());
+            command.env("GAVEL_TEST_RUSTC_VERSION", &*VERSION);
         }
     }
 }
