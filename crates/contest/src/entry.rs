@@ -7,7 +7,9 @@ use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::rc::Rc;
 use std::{process, thread};
 
-const BUFFER_BYTES: usize = 64 << 10;
+/// The input buffer is zeroed before the first read, so a larger one would slow down small cases.
+const INPUT_BYTES: usize = 16 << 10;
+const OUTPUT_BYTES: usize = 64 << 10;
 
 type Input = BufReader<Box<dyn Read>>;
 type Open<'a, T> = &'a (dyn Fn() -> Box<T> + Sync);
@@ -80,9 +82,9 @@ fn reporting<E: Display>(solve: fn(Input, Output) -> Result<(), E>) -> impl Fn(I
 fn start(solve: &(dyn Fn(Input, Output) + Sync), input: Open<dyn Read>, output: Open<dyn Write>) {
     let run = || {
         let input = input();
-        let buffer = Rc::new(RefCell::new(BufWriter::with_capacity(BUFFER_BYTES, output())));
+        let buffer = Rc::new(RefCell::new(BufWriter::with_capacity(OUTPUT_BYTES, output())));
         let input: Box<dyn Read> = Box::new(FlushBeforeRead(input, Rc::clone(&buffer)));
-        solve(BufReader::with_capacity(BUFFER_BYTES, input), Output(buffer));
+        solve(BufReader::with_capacity(INPUT_BYTES, input), Output(buffer));
     };
     let Some(stack) = stack::thread_bytes() else { return run() };
     let solver = thread::Builder::new().name("solve".into()).stack_size(stack as usize);
