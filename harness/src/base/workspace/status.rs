@@ -1,8 +1,8 @@
 //! What is known of a problem's main solution. It is known only while the files are as they were.
 
 use super::{Workspace, case_dir, crate_dir, manifest};
-use crate::base::files;
 use crate::base::verdict::Verdict;
+use crate::base::{files, parallel};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -62,16 +62,22 @@ pub fn is_input(path: &Path) -> bool {
         && !is_saved_run
 }
 
-fn digest(paths: impl IntoIterator<Item = PathBuf>) -> u128 {
+/// What stands for one file in a stamp.
+type Entry = (Option<u128>, PathBuf);
+
+/// `None` for a file that is no input.
+fn entry(path: PathBuf) -> Option<Entry> {
     let content = |path: &Path| match path.metadata() {
         Ok(file) if file.len() > LARGEST_READ_BYTES => {
             Some(files::fingerprint(&(file.len(), file.modified().ok())))
         }
         _ => files::digest(path).ok(),
     };
-    let mut all = Vec::from_iter(
-        paths.into_iter().filter(|it| is_input(it)).map(|path| (content(&path), path)),
-    );
+    is_input(&path).then(|| (content(&path), path))
+}
+
+fn digest(entries: impl IntoIterator<Item = Option<Entry>>) -> u128 {
+    let mut all = Vec::from_iter(entries.into_iter().flatten());
     all.sort();
     files::fingerprint(&all)
 }
@@ -88,8 +94,11 @@ pub fn own_stamp(problem: &str) -> Stamp {
     };
     let (helpers, sources): (Vec<_>, Vec<_>) = files_in(&dir).into_iter().partition(is_helper);
     Stamp {
-        source: digest(sources),
-        cases: digest(helpers.into_iter().chain(files_in(&case_dir(problem)))),
+        source: digest(sources.into_iter().map(entry)),
+        cases: digest(parallel::map(
+            helpers.into_iter().chain(files_in(&case_dir(problem))),
+            entry,
+        )),
     }
 }
 
@@ -109,7 +118,7 @@ impl Stamper {
         let mut known = self.libraries.lock().unwrap_or_else(PoisonError::into_inner);
         *known.entry(dir).or_insert_with_key(|dir| {
             let others = manifest::path_dependencies([dir.clone()]).unwrap_or_default();
-            digest([dir].into_iter().chain(&others).flat_map(|it| files_in(it)))
+            digest([dir].into_iter().chain(&others).flat_map(|it| files_in(it)).map(entry))
         })
     }
 }
