@@ -12,13 +12,16 @@ use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
 const MAX_HANDLES: usize = 3;
+const USUAL_BYTES: usize = 512;
 
 /// Each message is its length, to which the files are attached, and then its bytes.
 pub struct Channel(pub UnixStream);
 
 impl Channel {
     pub fn send(&self, message: &impl Serialize, handles: &[BorrowedFd]) -> io::Result<()> {
-        let body = bincode::serialize(message).map_err(io::Error::other)?;
+        // `bincode::serialize` would go through the message twice, to measure it first.
+        let mut body = Vec::with_capacity(USUAL_BYTES);
+        bincode::serialize_into(&mut body, message).map_err(io::Error::other)?;
         let bytes = [&(body.len() as u32).to_le_bytes()[..], &body].concat();
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_HANDLES))];
         let mut attached = SendAncillaryBuffer::new(&mut space);
