@@ -172,8 +172,13 @@ impl Group {
             }
         }
         poll(&mut polled, timeout)?;
-        let ready = meanings.into_iter().zip(polled).filter(|(_, it)| !it.revents().is_empty());
-        Ok(ready.map(|(meaning, _)| meaning).collect())
+        let mut ready = Vec::new();
+        for index in 0..polled.len() {
+            if !polled[index].revents().is_empty() {
+                ready.push(meanings[index]);
+            }
+        }
+        Ok(ready)
     }
 
     fn read(&mut self, index: usize) -> io::Result<()> {
