@@ -107,6 +107,25 @@ fn the_variables_of_one_process_do_not_reach_the_next() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_program_does_not_inherit_an_ignored_sigpipe() {
+    let sandbox = Sandbox::with(crate::sandbox::ECHO, "1", "1");
+    let check = r#"sh -c "kill -PIPE \$\$"; test $? = 141"#;
+    sandbox.settings("p", &format!("checker = {{ command = ['sh', '-c', '{check}'] }}"));
+    sandbox.run(&["test", "p"]).exits(0);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_program_that_the_system_cannot_start_is_named_with_the_cause() {
+    let sandbox = Sandbox::with(crate::sandbox::ECHO, "1", "1");
+    sandbox.write("cases/p/check", "#!/no/such/interpreter\n");
+    sandbox.shell("chmod +x cases/p/check").exits(0);
+    sandbox.settings("p", "checker = { command = ['./check'] }");
+    sandbox.judge("p").has("a", "ERROR", "cannot run").has("a", "ERROR", "No such file");
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn a_folder_whose_name_is_not_utf8_serves_as_any_other() {
     let sandbox = Sandbox::with(crate::sandbox::ECHO, "1", "1");

@@ -6,7 +6,7 @@
 
 use super::channel::Channel;
 use super::message::{Reply, Request, Start};
-use super::spawn::Spawner;
+use super::spawn::{self, Spawner};
 use crate::base::environment;
 use crate::base::os::{Crash, Ending, Exit, Limits, Usage};
 use rustix::event::{PollFd, PollFlags, Timespec};
@@ -68,19 +68,22 @@ impl Launcher {
 
     fn run(&mut self, start: &Start, handles: Vec<OwnedFd>) -> io::Result<Exit> {
         let started = Instant::now();
-        let pid = self.spawner.spawn(start, handles)?;
-        let ended_by_itself = self.wait(pid, &start.limits);
+        let child = self.spawner.spawn(start, handles)?;
+        let pid = child.pid;
+        let ended_by_itself = self.wait(&child, &start.limits);
         // The process is not reaped yet, so its number is still its own.
         _ = rustix::process::kill_process_group(pid, Signal::KILL);
         _ = rustix::process::kill_process(pid, Signal::KILL);
         let (status, usage) = reap(pid, started)?;
         self.spawner.kill_orphans();
+        child.await_exec()?;
         let killed = !ended_by_itself? && status.signal() == Some(libc::SIGKILL);
         Ok(Exit { ending: if killed { Ending::Killed } else { ending(status) }, usage })
     }
 
     /// True once the process has ended, and false once it should be ended.
-    fn wait(&mut self, pid: Pid, limits: &Limits) -> io::Result<bool> {
+    fn wait(&mut self, child: &spawn::Child, limits: &Limits) -> io::Result<bool> {
+        let pid = child.pid;
         let mut announced = false;
         loop {
             let mut polled =
@@ -99,6 +102,8 @@ impl Launcher {
             } else if asked {
                 return self.channel.receive::<Request>().map(|_| false);
             } else if !announced {
+                // The time that the system takes to load a program must not count as idleness.
+                child.await_exec()?;
                 self.channel.send(&Reply::Running(pid.as_raw_pid()), &[])?;
                 announced = true;
             } else if super::sample(pid).is_some_and(|it| is_runaway(&it, limits)) {
