@@ -147,9 +147,12 @@ impl<R: BufRead> Scanner<R> {
             lines += usize::from(bytes[at] == b'\n');
             at += 1;
         }
-        let sign = i64::from(bytes[at] == b'-');
-        let digits: &[u8; 19] = bytes[at + sign as usize..].get(..19)?.try_into().ok()?;
-        let (mut value, mut len) = leading_digits(digits[..8].try_into().ok()?)?;
+        let digits: &[u8; 19] = bytes[at..].get(..19)?.try_into().ok()?;
+        let sign = i64::from(digits[0] == b'-');
+        // A minus becomes a leading zero. To skip it, the processor would have to wait for `sign`.
+        let to_zero = sign as u64 * u64::from(b'-' ^ b'0');
+        let head = u64::from_le_bytes(digits[..8].try_into().ok()?) ^ to_zero;
+        let (mut value, mut len) = leading_digits(head)?;
         while len < 18 && digits[len].is_ascii_digit() {
             value = value * 10 + i64::from(digits[len] & 15);
             len += 1;
@@ -159,7 +162,7 @@ impl<R: BufRead> Scanner<R> {
         }
         let value = if sign == 1 { -value } else { value };
         let fitted = T::try_from(value).ok()?;
-        self.reader.consume(at + sign as usize + len);
+        self.reader.consume(at + len);
         self.line += lines;
         (self.mid_line, self.integer) = (true, Some(value));
         Some(fitted)
@@ -232,9 +235,9 @@ impl<R: BufRead> Scanner<R> {
 
 /// The value and length of up to eight digits, summed in pairs, then fours.
 #[inline]
-fn leading_digits(bytes: [u8; 8]) -> Option<(i64, usize)> {
+fn leading_digits(bytes: u64) -> Option<(i64, usize)> {
     const ONES: u64 = u64::MAX / 255;
-    let word = u64::from_le_bytes(bytes) ^ (ONES * 0x30);
+    let word = bytes ^ (ONES * 0x30);
     let len = ((word | word.wrapping_add(ONES * 6)) & (ONES * 0xF0)).trailing_zeros() / 8;
     let word = word.checked_shl(64 - 8 * len)?;
     let word = (word.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
