@@ -86,8 +86,9 @@ fn a_cramped_shell_still_judges() {
 fn a_server_that_a_build_leaves_behind_is_not_waited_for() {
     let sandbox = Sandbox::with("write!(writer, \"1\")?;", "", "1");
     // It holds the script's pipes until the test is over.
-    let build =
-        format!("#!/bin/sh\n(while [ -d '{}' ]; do sleep 1; done) &\n", sandbox.root.display());
+    let alive = tempfile::NamedTempFile::new().unwrap();
+    let path = alive.path().display();
+    let build = format!("#!/bin/sh\n(while [ -e '{path}' ]; do sleep 1; done) &\n");
     sandbox.write_all("cases/p/check", &[("build", &build), ("run", "#!/bin/sh\nexit 42\n")]);
     sandbox.settings("p", "checker = { scripts = 'check', protocol = 'kattis' }");
     sandbox.run(&["test", "p"]).exits(0);
