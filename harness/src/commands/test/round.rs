@@ -20,6 +20,7 @@ use crate::judge::report::{human, json, junit};
 use crate::judge::results::{CaseResult, ProblemResult, SolutionResult};
 use crate::tools::guard::OutputPath;
 use anyhow::{Result, ensure};
+use std::thread;
 use std::time::Instant;
 
 /// Each costs a build, and the first failures are the ones that get read.
@@ -66,8 +67,13 @@ impl Round<'_> {
     pub fn play(&self, engine: &Engine, problems: &[Problem]) -> Result<Played> {
         let started = Instant::now();
         let stamper = Stamper::default();
-        let stamps = parallel::map(problems, |problem| stamper.stamp(&problem.name));
-        let mut plans = planning::plans(problems, &self.selection(engine.workspace))?;
+        let (stamps, plans) = thread::scope(|scope| {
+            // rustc takes a moment to tell its version. The first build reports any error.
+            scope.spawn(|| _ = engine.builder.toolchain());
+            let stamps = parallel::map(problems, |problem| stamper.stamp(&problem.name));
+            (stamps, planning::plans(problems, &self.selection(engine.workspace)))
+        });
+        let mut plans = plans?;
         let params = self.test.map(|test| test.params.values()).unwrap_or_default();
         for plan in plans.iter_mut().flatten() {
             plan.settings.params.extend(params.clone());
