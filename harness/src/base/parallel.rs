@@ -30,6 +30,14 @@ pub fn map<T: Send, R: Send>(
     results
 }
 
+/// Like [`map`], without the items for which `work` gives nothing.
+pub fn filter_map<T: Send, R: Send>(
+    items: impl IntoIterator<Item = T>,
+    work: impl Fn(T) -> Option<R> + Sync,
+) -> Vec<R> {
+    map(items, work).into_iter().flatten().collect()
+}
+
 /// Not generic, so that the pool's code is compiled once, and not once for each caller.
 fn for_each_index(count: usize, work: &(dyn Fn(usize) + Sync)) {
     let next = AtomicUsize::new(0);

@@ -106,8 +106,7 @@ impl Workspace {
     }
 
     pub fn problems(&self) -> Result<Vec<Problem>> {
-        let inspected = parallel::map(problem_names()?, |name| Problem::inspect(&name));
-        Ok(inspected.into_iter().flatten().collect())
+        Ok(parallel::filter_map(problem_names()?, |name| Problem::inspect(&name)))
     }
 }
 

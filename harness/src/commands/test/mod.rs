@@ -29,7 +29,7 @@ pub fn test_all(args: &TestAll) -> Result<u8> {
         );
         let total = all.len();
         let if_wanted = |it: Problem| (!(args.skip_unstarted && it.is_unstarted())).then_some(it);
-        let problems: Vec<Problem> = parallel::map(all, if_wanted).into_iter().flatten().collect();
+        let problems = parallel::filter_map(all, if_wanted);
         let unstarted = args.skip_unstarted.then_some(total - problems.len());
         let round = Round {
             judging: &args.judging,

@@ -94,8 +94,7 @@ pub fn users(engine: &Engine, place: &Path) -> Result<Vec<Problem>> {
                     || reach.obstacles.keys().any(|dir| overlap(dir, place))
             })
     };
-    let found = parallel::map(engine.workspace.problems()?, |it| uses_it(&it).then_some(it));
-    let users: Vec<Problem> = found.into_iter().flatten().collect();
+    let users = parallel::filter_map(engine.workspace.problems()?, |it| uses_it(&it).then_some(it));
     engine.cancel.check()?;
     ensure!(!users.is_empty(), "no problem uses {}, so nothing verifies it", files::shown(place));
     Ok(users)
