@@ -25,7 +25,6 @@ use std::path::Path;
 use std::time::Duration;
 
 /// A program to start under limits.
-#[derive(Clone)]
 pub struct Launch {
     /// The program's path, then its arguments.
     pub command: Vec<OsString>,

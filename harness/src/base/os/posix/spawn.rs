@@ -25,8 +25,7 @@ pub struct Child {
 
 /// The arguments of the child's calls.
 struct Exec {
-    program: *const c_char,
-    /// Ends in a null pointer.
+    /// The program, its arguments and a null pointer.
     arguments: *const *const c_char,
     dir: *const c_char,
     streams: [c_int; 3],
@@ -50,7 +49,6 @@ impl Spawner {
         }
         arguments.push(std::ptr::null());
         let exec = Exec {
-            program: arguments[0],
             arguments: arguments.as_ptr(),
             dir: start.dir.as_ptr(),
             streams: [stdin.as_raw_fd(), stdout.as_raw_fd(), stderr.as_raw_fd()],
@@ -114,7 +112,7 @@ impl Exec {
                 && libc::dup2(stderr, libc::STDERR_FILENO) != -1
                 && libc::chdir(self.dir) == 0
             {
-                libc::execvp(self.program, self.arguments);
+                libc::execvp(*self.arguments, self.arguments);
             }
         }
     }
