@@ -118,6 +118,7 @@ impl Stamper {
         let mut known = self.libraries.lock().unwrap_or_else(PoisonError::into_inner);
         *known.entry(dir).or_insert_with_key(|dir| {
             let others = manifest::path_dependencies([dir.clone()]).unwrap_or_default();
+            // Not in parallel: while it waited, this thread could take up work that needs the lock.
             digest([dir].into_iter().chain(&others).flat_map(|it| files_in(it)).map(entry))
         })
     }

@@ -1,5 +1,5 @@
 //! Variables that a launcher takes on for a moment, so that one child inherits them.
-//! `Command::env` would copy the whole environment for each case.
+//! To set them after the fork would cost the child more page faults.
 
 use std::ffi::{CStr, CString};
 use std::io;
