@@ -12,6 +12,7 @@ mod library;
 mod list;
 mod listen;
 mod new;
+mod receiver;
 mod run;
 mod scores;
 mod set;

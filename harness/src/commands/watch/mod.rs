@@ -12,7 +12,7 @@ mod saves;
 mod snapshot;
 mod task;
 
-use super::listen::Receiver;
+use super::receiver::Receiver;
 use super::test::with_reports;
 use super::warm_up::WarmUp;
 use crate::base::cancel::Cancel;
