@@ -3,11 +3,13 @@
 mod batch;
 mod evidence;
 mod passes;
+mod queue;
 mod quick_build;
 mod second_look;
 mod trial;
 
-pub use batch::{Batch, Event};
+pub use batch::Batch;
+pub use queue::Event;
 pub use second_look::Overflow;
 
 use crate::base::cancel::Cancel;

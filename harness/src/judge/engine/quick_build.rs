@@ -4,7 +4,8 @@
 //! Its stack frames differ too, so its passes are never remembered, and only `test` of one problem
 //! uses it.
 
-use super::{Batch, Engine};
+use super::Engine;
+use super::batch::Batch;
 use crate::base::files;
 use crate::base::os::{self, Usage};
 use crate::base::verdict::Verdict;

@@ -1,20 +1,23 @@
 //! Builds one solution, and judges it on the cases of its problem.
 
 use super::Engine;
-use super::batch::{Batch, SharedJury};
+use super::batch::Batch;
 use super::passes::Passes;
 use super::quick_build::{self, QuickBuild};
 use crate::base::verdict::Verdict;
 use crate::judge::build::{BuildError, Built};
 use crate::judge::cluster::{Cluster, Detail, Solution};
 use crate::judge::grade::{Judged, outcome};
-use crate::judge::plan::{Concurrency, Effort, Entry, Job, Plan, Setup};
+use crate::judge::plan::{Concurrency, Effort, Entry, Job, Jury, Plan, Program, Setup};
 use crate::judge::report::{self};
 use crate::judge::results::{CaseResult, SolutionResult};
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::{fs, thread};
+
+/// The solutions of a problem share its jury, which the first of them builds.
+pub type SharedJury = OnceLock<Result<Jury<Program>, String>>;
 
 /// What the trials of one batch share.
 pub struct Context<'a> {
