@@ -5,7 +5,6 @@ use crate::base::address::Address;
 use crate::base::files;
 use crate::base::workspace::manifest::Manifest;
 use crate::base::workspace::toml_text::parse_toml;
-use crate::judge::rust_text::{declared, tokens};
 use crate::tools::scaffold::names::slug;
 use anyhow::Result;
 use std::collections::{BTreeMap, HashMap};
@@ -208,18 +207,13 @@ fn targets(manifest: &Manifest) -> Vec<Target> {
         add(name.clone(), manifest.binary(&name), false);
     }
     for name in names("example", "examples") {
-        add(name.clone(), manifest.example(&name).filter(|source| has_main(source)), true);
+        add(
+            name.clone(),
+            manifest.example(&name).filter(|source| single_files::has_main(source)),
+            true,
+        );
     }
     by_source.into_values().collect()
-}
-
-pub fn is_program(file: &Path) -> bool {
-    files::has_extension(file, &["rs"]) && !file.ends_with("build.rs") && has_main(file)
-}
-
-fn has_main(file: &Path) -> bool {
-    let text = files::read_text(file).ok().filter(|text| text.contains("main"));
-    text.is_some_and(|text| declared(&tokens(&text), "fn").any(|name| name == "main"))
 }
 
 /// A problem's name and address. Where only the contest is known, the address is its list of

@@ -1,9 +1,9 @@
 //! Solutions that are no target of cargo: files for a bare `rustc`.
 
-use super::contest::is_program;
 use crate::base::files;
 use crate::base::workspace::contest::is_letter;
 use crate::base::workspace::manifest::Manifest;
+use crate::judge::rust_text::{declared, tokens};
 use crate::tools::bundle::judges::Judge;
 use crate::tools::import::layout;
 use crate::tools::scaffold::names::slug;
@@ -28,6 +28,15 @@ pub fn among(all: &[PathBuf], root: &Path) -> Vec<PathBuf> {
             && is_program(file)
     };
     all.iter().filter(is_solution).cloned().collect()
+}
+
+pub fn is_program(file: &Path) -> bool {
+    files::has_extension(file, &["rs"]) && !file.ends_with("build.rs") && has_main(file)
+}
+
+pub fn has_main(file: &Path) -> bool {
+    let text = files::read_text(file).ok().filter(|text| text.contains("main"));
+    text.is_some_and(|text| declared(&tokens(&text), "fn").any(|name| name == "main"))
 }
 
 fn is_helper(file: &Path, root: &Path) -> bool {

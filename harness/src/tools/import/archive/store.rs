@@ -1,11 +1,13 @@
 //! Turns each solution of an archive into a problem. Cargo runs once, at the end.
 
-use super::contest::{Binary, Contest, is_program};
+use super::contents::Archive;
+use super::contest::{Binary, Contest};
 use super::heuristic::Repository;
 use super::known::{Known, Marks, Match};
 use super::krate::Crate;
+use super::single_files::is_program;
 use super::untouched::is_untouched;
-use super::{Archive, beside, check_program, sidecar, suite};
+use super::{beside, check_program, sidecar, suite};
 use crate::base::address::Address;
 use crate::base::cancel::Cancel;
 use crate::base::score::Goal;

@@ -5,6 +5,7 @@ use crate::base::files;
 use crate::base::units::Time;
 use crate::base::workspace::cases::{Case, Data};
 use crate::base::workspace::config::ExternalProgram;
+use crate::tools::import::naming::Identity;
 use crate::tools::import::package::Package;
 use crate::tools::import::yaml;
 use anyhow::{Context, Result, anyhow, bail};
@@ -136,4 +137,16 @@ fn by_name(paths: &[&PathBuf]) -> BTreeMap<String, PathBuf> {
         }
     }
     named
+}
+
+pub fn is_suite(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|ending| ["yml", "yaml"].iter().any(|it| ending.eq_ignore_ascii_case(it)))
+}
+
+/// A suite that no package claims still gives cases, limits and a comparison.
+pub fn read_lone_suite(path: &Path) -> Result<Package> {
+    let identity = Identity::of_folder(&path.with_extension(""));
+    let mut package = Package { identity, ..Default::default() };
+    read(path, &mut package).map(|()| package)
 }
