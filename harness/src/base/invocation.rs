@@ -1,5 +1,6 @@
 //! How the user starts this program, for the commands that messages suggest.
 
+use crate::base::text;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{LazyLock, OnceLock};
 
@@ -24,4 +25,15 @@ pub fn build_id() -> u128 {
         identity().unwrap_or_else(|| RandomState::new().hash_one(0).into())
     });
     *ID
+}
+
+/// `word` as a shell would need it typed.
+pub fn shell_word(word: &str) -> String {
+    let plain = |character: char| character.is_alphanumeric() || "-_./=".contains(character);
+    // PowerShell splits an unquoted flag at a dot.
+    let splits = word.starts_with('-') && word.contains('.');
+    if !word.is_empty() && !splits && word.chars().all(plain) {
+        return word.to_owned();
+    }
+    crate::base::os::quote(&text::escape(word))
 }

@@ -74,17 +74,6 @@ pub fn list(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     }
 }
 
-/// `word` as a shell would need it typed.
-pub fn shell_word(word: &str) -> String {
-    let plain = |character: char| character.is_alphanumeric() || "-_./=".contains(character);
-    // PowerShell splits an unquoted flag at a dot.
-    let splits = word.starts_with('-') && word.contains('.');
-    if !word.is_empty() && !splits && word.chars().all(plain) {
-        return word.to_owned();
-    }
-    crate::base::os::quote(&escape(word))
-}
-
 /// The candidate that `typed` most likely meant, if one is close: a slip of the fingers away, or
 /// the only one that holds it.
 pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

@@ -1,7 +1,7 @@
 //! `import`.
 
-use crate::base::invocation::program;
-use crate::base::text::{clip, clip_lines, count, list, shell_word};
+use crate::base::invocation::{program, shell_word};
+use crate::base::text::{clip, clip_lines, count, list};
 use crate::base::workspace::cases::Suite;
 use crate::base::workspace::config::Config;
 use crate::base::workspace::{Problem, Workspace, shared_cases};

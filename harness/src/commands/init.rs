@@ -1,7 +1,8 @@
 //! `init`.
 
 use crate::base::cancel::Cancel;
-use crate::base::text::{count, escape, list, shell_word};
+use crate::base::invocation::shell_word;
+use crate::base::text::{count, escape, list};
 use crate::base::workspace::store::Store;
 use crate::base::workspace::{Workspace, lockfile};
 use crate::base::{files, ui};

@@ -1,9 +1,9 @@
 //! `tune`.
 
 use crate::base::files;
-use crate::base::invocation::program;
+use crate::base::invocation::{program, shell_word};
 use crate::base::os;
-use crate::base::text::{count, escape, has_word, shell_word};
+use crate::base::text::{count, escape, has_word};
 use crate::base::ui::{self, BOLD, YELLOW, paint};
 use crate::base::workspace::Workspace;
 use crate::cli::{PlainFormat, Tune};

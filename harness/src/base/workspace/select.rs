@@ -3,7 +3,7 @@
 use super::cases::Suite;
 use super::config::Config;
 use super::{Problem, Workspace, case_dir, contest, crate_dir, problem_names};
-use crate::base::invocation::program;
+use crate::base::invocation::{program, shell_word};
 use crate::base::{files, os, text};
 use anyhow::{Context, Result, bail, ensure};
 use glob::Pattern;
@@ -196,7 +196,7 @@ fn unknown(typed: &str) -> Result<Vec<Problem>> {
     names.retain(|name| case_dir(name).is_dir());
     let longer = names.iter().filter(|name| !typed.is_empty() && name.starts_with(typed)).count();
     if longer > 1 {
-        let glob = text::shell_word(&format!("{typed}*"));
+        let glob = shell_word(&format!("{typed}*"));
         bail!(
             "no problem is called `{typed}`; `{} test {glob}` selects the {longer} that start so",
             program()

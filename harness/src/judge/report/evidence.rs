@@ -4,7 +4,7 @@ use super::section::without_ending;
 use super::{View, cause, diff, headline};
 use crate::base::compare::split::lines;
 use crate::base::files::{self, portable};
-use crate::base::invocation::program;
+use crate::base::invocation::{program, shell_word};
 use crate::base::os::{Ending, Usage};
 use crate::base::text;
 use crate::base::ui::{DIM, paint};
@@ -154,7 +154,7 @@ impl<'a> Writer<'a> {
             self.view.columns,
         );
         self.report.message = Some(headline.message);
-        let (problem, program) = (text::shell_word(self.texts.problem), program());
+        let (problem, program) = (shell_word(self.texts.problem), program());
         let may_be_other_answer =
             headline::has_same_shape(answer, output).then_some(Remedy::Checker);
         self.report.remedy = headline.settings.map(Remedy::Settings).or(may_be_other_answer);

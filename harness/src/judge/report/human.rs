@@ -4,8 +4,8 @@ use super::table::{
     CaseColumns, bare_case_row, case_row, problem_row, solution_rows, style, unstarted_row,
 };
 use super::{View, scores};
-use crate::base::invocation::program;
-use crate::base::text::{self, count, escape, shell_word};
+use crate::base::invocation::{program, shell_word};
+use crate::base::text::{self, count, escape};
 use crate::base::ui::{self, BOLD, DIM, GREEN, RED, YELLOW, paint};
 use crate::base::units::{about_memory, about_time};
 use crate::base::verdict::Verdict;

@@ -3,7 +3,7 @@
 mod comparisons;
 mod pictures;
 
-use crate::base::invocation::program;
+use crate::base::invocation::{program, shell_word};
 use crate::base::score::{Goal, Ranking, Score};
 use crate::base::workspace::Problem;
 use crate::base::{text, ui};
@@ -194,13 +194,13 @@ fn best_scores(runs: &BTreeMap<String, Run>, problem: &ScoredProblem) -> Vec<Opt
 fn page_case(name: &str, best: Option<Score>) -> PageCase<'_> {
     PageCase {
         name,
-        word: text::shell_word(&glob::Pattern::escape(name)),
+        word: shell_word(&glob::Pattern::escape(name)),
         best: best.map(|it| it.to_string()),
     }
 }
 
 fn rerun_command(problem: &ScoredProblem, latest: Option<&Latest>) -> String {
-    let flag = |name: &str, value: &str| format!(" --{name} {}", text::shell_word(value));
+    let flag = |name: &str, value: &str| format!(" --{name} {}", shell_word(value));
     let origins = latest.and_then(|it| it.origin.as_ref()).filter(|it| it.solution != MAIN);
     let params = latest
         .iter()

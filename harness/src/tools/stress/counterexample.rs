@@ -1,8 +1,8 @@
 //! A generated input that a solution fails: how sure that is, and where the input is kept.
 
 use super::Helpers;
-use crate::base::invocation::program;
-use crate::base::text::{escape, shell_word};
+use crate::base::invocation::{program, shell_word};
+use crate::base::text::escape;
 use crate::base::ui::{BOLD, DIM, YELLOW, paint};
 use crate::base::verdict::Verdict;
 use crate::base::workspace::case_dir;
