@@ -8,7 +8,7 @@ use crate::base::workspace::{Problem, Role, Workspace, case_dir};
 use crate::base::{files, os, text, ui};
 use crate::cli::AddCase;
 use crate::judge::plan::{Plan, Profile, Solutions};
-use crate::tools::description::Description;
+use crate::tools::stress::described;
 use crate::tools::stress::{Given, Helpers, Maker};
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
@@ -54,7 +54,7 @@ pub fn store(workspace: &Workspace, problem: &Problem, case: NewCase) -> Result<
             "this is UTF-16, as PowerShell's `>` writes, and no judge sends that; save it as UTF-8",
         );
     }
-    match Description::of_problem(&problem.name, &suite) {
+    match described::of_problem(&problem.name, &suite) {
         Ok(description) => {
             let misfit = description.and_then(|description| description.check(&input).err());
             misfit.iter().for_each(|misfit| {

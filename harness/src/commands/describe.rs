@@ -1,8 +1,8 @@
 //! `describe`.
 
+use crate::base::compare::Allowance;
 use crate::base::invocation::program;
 use crate::base::workspace::cases::Suite;
-use crate::base::workspace::config::Allowance;
 use crate::base::workspace::store::Store;
 use crate::base::workspace::{Problem, Workspace};
 use crate::base::{files, text, ui};
@@ -13,6 +13,7 @@ use crate::judge::results::Section;
 use crate::tools::config_edit;
 use crate::tools::description::Description;
 use crate::tools::statement::{self, Reading};
+use crate::tools::stress::described;
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
@@ -61,14 +62,14 @@ pub fn set_from_statement(
     format: PlainFormat,
 ) -> Result<()> {
     let suite = Suite::load_or_empty(&problem.name)?;
-    let current = Description::of_problem(&problem.name, &suite).ok().flatten();
+    let current = described::of_problem(&problem.name, &suite).ok().flatten();
     let Reading { description, allows, .. } = statement::read(statement, current.as_ref())?;
     set(workspace, problem, &description, allows, format).with_context(|| {
         format!("the statement was read as\n{}\n", text::escape_lines(&description))
     })?;
     let has_checker = Jury::of(problem, &suite).is_ok_and(|jury| jury.checker.is_some());
     let advice =
-        allows.filter(|_| !has_checker).and_then(|it| it.advice(&problem.name, &suite.config));
+        allows.filter(|_| !has_checker).and_then(|it| suite.config.advice_on(it, &problem.name));
     advice.iter().for_each(ui::warning);
     Ok(())
 }
@@ -82,7 +83,7 @@ pub fn set(
 ) -> Result<()> {
     let suite = Suite::load_or_empty(&problem.name)?;
     let (description, example) =
-        Description::vetted(text, &suite.cases).context("nothing was changed")?;
+        described::vetted(text, &suite.cases).context("nothing was changed")?;
     let value = toml::Value::from(description.text.as_str()).to_string();
     let allowance = allows.map(toml::Value::try_from).transpose()?.map(|it| it.to_string());
     let mut settings = vec![("input-format", value.as_str())];
@@ -100,7 +101,7 @@ fn show_current(problem: &Problem, format: PlainFormat) -> Result<()> {
             program()
         )
     })?;
-    let (description, example) = Description::vetted(text, &suite.cases)?;
+    let (description, example) = described::vetted(text, &suite.cases)?;
     show(&format!("the input of {name}"), &description, example.as_deref(), format)
 }
 

@@ -7,7 +7,7 @@ use crate::base::workspace::store::Store;
 use crate::base::{files, ui};
 use crate::cli::Set;
 use crate::tools::config_edit;
-use crate::tools::description::Description;
+use crate::tools::stress::described;
 use anyhow::{Context, Result, ensure};
 
 pub fn set(workspace: &Workspace, args: &Set) -> Result<u8> {
@@ -25,7 +25,7 @@ pub fn set(workspace: &Workspace, args: &Set) -> Result<u8> {
     if let Some((_, typed)) = pairs.iter().find(|(key, _)| key.trim() == "input-format") {
         let value = typed.parse::<toml::Value>().ok();
         let text = value.as_ref().and_then(toml::Value::as_str).unwrap_or(typed);
-        Description::vetted(text, &Suite::load_or_empty(&problem.name)?.cases)
+        described::vetted(text, &Suite::load_or_empty(&problem.name)?.cases)
             .context("nothing was changed")?;
     }
     let store = &mut Store::open(workspace)?;

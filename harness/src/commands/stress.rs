@@ -14,6 +14,7 @@ use crate::judge::engine::Engine;
 use crate::judge::plan::{self, MAIN, Plan, Profile, Setup, Solutions, Source};
 use crate::judge::report::human::Layout;
 use crate::judge::results::ProblemResult;
+use crate::tools::stress::described;
 use crate::tools::stress::extremes::Attack;
 use crate::tools::stress::{
     Budget, Failure, Given, Helpers, HuntContext, Hunted, Recorder, confirm, hunt,
@@ -68,7 +69,7 @@ pub fn run(engine: &Engine, problem: &Problem, args: &Stress) -> Result<u8> {
         rayon_core::join(|| super::build_solution(engine, &plan, profile), || build_helpers(given));
     let Some(built) = built? else { return Ok(Verdict::CompileError.exit_code()) };
     let (setup, helpers) = (engine.set_up(&plan, built.program)?, helpers?);
-    helpers.description().map(|description| description.check_cases(&suite.cases)).transpose()?;
+    described::check_cases(helpers.description(), &suite.cases)?;
     let config = &suite.config;
     if args.max {
         let recorder = Recorder {

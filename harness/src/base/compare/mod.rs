@@ -26,6 +26,14 @@ pub struct Rules {
     pub tolerance: Option<Tolerance>,
 }
 
+/// What a statement accepts besides the very answer.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Allowance {
+    OtherAnswers,
+    Tolerance(f64),
+}
+
 /// Byte offsets of the first difference.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mismatch {

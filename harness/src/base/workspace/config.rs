@@ -2,7 +2,7 @@
 
 use super::parameter::Parameter;
 use super::toml_text::{parse_toml, place};
-use crate::base::compare::{Mode, Rules, Tolerance};
+use crate::base::compare::{Allowance, Mode, Rules, Tolerance};
 use crate::base::expectation::Expectation;
 use crate::base::files;
 use crate::base::score::{Goal, Ranking};
@@ -44,7 +44,7 @@ pub struct Config {
     pub interactor: Option<ExternalProgram>,
     /// Describes the valid inputs.
     pub input_format: Option<String>,
-    /// What the statement accepts besides the very answer.
+
     pub statement_allows: Option<Allowance>,
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
@@ -80,26 +80,6 @@ pub enum Protocol {
     Kattis,
     /// The tools of AtCoder's heuristic contests.
     Ahc,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Allowance {
-    OtherAnswers,
-    Tolerance(f64),
-}
-
-impl Allowance {
-    /// `None` if the settings allow it already.
-    pub fn advice(self, problem: &str, config: &Config) -> Option<String> {
-        let program = crate::base::invocation::program();
-        match self {
-            Self::OtherAnswers => Some(format!("the statement allows several answers; `{program} add-checker {problem}` lets Gavel judge them")),
-            Self::Tolerance(bound) => config.tolerance.is_none().then(|| {
-                format!("the statement allows an error; `{program} set {problem} tolerance={bound:e}` lets Gavel allow it too")
-            }),
-        }
-    }
 }
 
 /// An external checker, interactor or generator. Its paths start at the case directory.
@@ -213,6 +193,17 @@ impl Config {
             ("generator", &self.generator),
         ];
         all.into_iter().filter_map(|(key, program)| Some((key, program.as_ref()?)))
+    }
+
+    /// How to let Gavel allow it too. `None` if the settings allow it already.
+    pub fn advice_on(&self, allowance: Allowance, problem: &str) -> Option<String> {
+        let program = crate::base::invocation::program();
+        match allowance {
+            Allowance::OtherAnswers => Some(format!("the statement allows several answers; `{program} add-checker {problem}` lets Gavel judge them")),
+            Allowance::Tolerance(bound) => self.tolerance.is_none().then(|| {
+                format!("the statement allows an error; `{program} set {problem} tolerance={bound:e}` lets Gavel allow it too")
+            }),
+        }
     }
 
     pub fn uses_ahc_tools(&self) -> bool {

@@ -6,11 +6,11 @@ use crate::base::workspace::cases::{Case, Suite};
 use crate::base::{text, ui};
 use crate::judge::build::BuildError;
 use crate::judge::engine::Engine;
+use crate::tools::bundle::judges::Judge;
 use crate::judge::location::Location;
 use crate::judge::plan::{Effort, Plan, Profile, Selection};
 use crate::judge::results::{ProblemResult, SolutionResult};
-use crate::tools::bundle::judges::Judge;
-use crate::tools::description::Description;
+use crate::tools::stress::described;
 use anyhow::{Result, bail};
 
 /// One plan for each problem, or the reason why it cannot be judged.
@@ -72,8 +72,8 @@ pub fn warn_of_misfit(problem: &Problem, cases: &[Case]) {
     const MOST_CASES: usize = 30;
     let Ok(suite) = Suite::without_cases(&problem.name) else { return };
     let small = cases.iter().filter(|case| case.input.size() <= LARGEST_BYTES).take(MOST_CASES);
-    let description = Description::of_problem(&problem.name, &suite);
-    if let Err(error) = description.and_then(|it| it.map(|it| it.check_cases(small)).transpose()) {
+    let description = described::of_problem(&problem.name, &suite);
+    if let Err(error) = description.and_then(|it| described::check_cases(it.as_ref(), small)) {
         ui::warning(error);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::page::Page;
 use super::signs;
-use crate::base::workspace::config::Allowance;
+use crate::base::compare::Allowance;
 
 const ERROR_WORDS: [&str; 4] = ["absolute error", "relative error", "absolute or relative", "誤差"];
 const ANY_ANSWER: &[&str] = &[

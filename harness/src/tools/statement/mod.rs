@@ -33,8 +33,8 @@ mod tests;
 mod tokens;
 mod wording;
 
+use crate::base::compare::Allowance;
 use crate::base::text;
-use crate::base::workspace::config::Allowance;
 use crate::tools::description::Description;
 use anyhow::{Context, Result, ensure};
 use format::Joined;
@@ -140,7 +140,8 @@ impl Reader<'_> {
             .flat_map(|it| it.sentences.iter().flatten())
             .for_each(|it| self.bare.learn_types(it));
         self.drop_misread();
-        let can_make_inputs = |text: &str| Description::vetted(text, &[]).is_ok();
+        let can_make_inputs =
+            |text: &str| Description::parse(text).is_ok_and(|it| it.with_example().is_ok());
         let whole = self.text();
         if can_make_inputs(&whole) {
             return whole;

@@ -1,7 +1,7 @@
 //! Each wording is one line here: the format, a constraint, and what it must become.
 
 use super::read;
-use crate::base::workspace::config::Allowance;
+use crate::base::compare::Allowance;
 use crate::tools::description::Description;
 
 const LIST: &str = "$N$\n$A_1$ $A_2$ $\\ldots$ $A_N$";

@@ -98,7 +98,7 @@ impl Recorder<'_> {
         }));
         let differs_from_answer = judged.grade.cause == Cause::Mismatch;
         let allows = self.config.statement_allows.filter(|_| differs_from_answer);
-        doubts.extend(allows.and_then(|it| it.advice(&self.plan.problem.name, self.config)));
+        doubts.extend(allows.and_then(|it| self.config.advice_on(it, &self.plan.problem.name)));
         doubts
     }
 

@@ -1,5 +1,6 @@
 //! What makes inputs and answers.
 
+use super::described;
 use super::endurance::Endurance;
 use super::maker::{HELPER_TIME, Maker, Recipe};
 use crate::base::invocation::program;
@@ -129,7 +130,7 @@ impl Helpers {
 
 fn described_inputs(plan: &Plan, suite: &Suite) -> Result<Inputs> {
     let mut inputs =
-        Inputs::new(Description::of_problem(&plan.problem.name, suite)?.unwrap_or_default())?;
+        Inputs::new(described::of_problem(&plan.problem.name, suite)?.unwrap_or_default())?;
     for case in suite.cases.iter().filter(|case| case.input.size() <= SAMPLE_BYTES).take(20) {
         inputs.learn_from(&case.input.read()?);
     }

@@ -6,6 +6,7 @@
 
 mod confirm;
 mod counterexample;
+pub mod described;
 mod endurance;
 mod examine;
 pub mod extremes;

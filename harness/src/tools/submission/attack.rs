@@ -6,6 +6,7 @@ use crate::base::workspace::cases::Suite;
 use crate::base::{environment, files, ui};
 use crate::judge::engine::Engine;
 use crate::judge::plan::{Plan, Setup};
+use crate::tools::stress::described;
 use crate::tools::stress::extremes::{Attack, Summary, overflow};
 use crate::tools::stress::{
     Budget, Counterexample, Failure, Given, Helpers, HuntContext, Recorder, hunt,
@@ -59,7 +60,7 @@ pub fn attack(
         return Ok(Attacked::NotPossible);
     }
     let helpers = Helpers::build(engine, plan, suite, Given::default())?;
-    helpers.description().map(|description| description.check_cases(&suite.cases)).transpose()?;
+    described::check_cases(helpers.description(), &suite.cases)?;
     let path = engine.workspace.state.extremes_record(name);
     let key = key(engine, plan, suite, submission, &setup, &helpers);
     if let Some(survival) =
