@@ -9,6 +9,7 @@ pub mod engine;
 pub mod execute;
 pub mod grade;
 pub mod history;
+pub mod judges;
 pub mod location;
 pub mod plan;
 pub mod protocol;

@@ -6,7 +6,7 @@ use crate::base::workspace::cases::{Case, Suite};
 use crate::base::{text, ui};
 use crate::judge::build::BuildError;
 use crate::judge::engine::Engine;
-use crate::tools::bundle::judges::Judge;
+use crate::judge::judges::Judge;
 use crate::judge::location::Location;
 use crate::judge::plan::{Effort, Plan, Profile, Selection};
 use crate::judge::results::{ProblemResult, SolutionResult};

@@ -39,8 +39,8 @@ use std::path::{Path, PathBuf};
 
 /// One command's builds. Any number of threads may share it.
 pub struct Builder<'a> {
-    workspace: &'a Workspace,
-    cancel: Cancel,
+    pub workspace: &'a Workspace,
+    pub cancel: Cancel,
     /// Is told what is being built.
     progress: fn(&str),
     cache: BuildCache,

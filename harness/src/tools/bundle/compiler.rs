@@ -3,8 +3,8 @@
 use crate::base::cancel::Cancel;
 use crate::base::programs;
 use crate::judge::build::Recipe;
+use crate::judge::judges::Judge;
 use crate::judge::rust_version::RustVersion;
-use crate::tools::bundle::judges::Judge;
 use anyhow::Result;
 use std::env;
 use std::ffi::{OsStr, OsString};

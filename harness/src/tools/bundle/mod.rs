@@ -12,7 +12,7 @@ mod compile;
 mod compiler;
 mod crates;
 mod editions;
-pub mod judges;
+
 mod licences;
 mod package;
 mod paths;

@@ -4,18 +4,18 @@ use super::compiler::Compiler;
 use super::crates::Roots;
 use crate::base::files;
 use crate::base::workspace::manifest::Library;
-use crate::judge::build::{self, BuildError, SOLUTION_CRATE};
-use crate::judge::engine::Engine;
+use crate::judge::build::{self, BuildError, Builder, SOLUTION_CRATE};
+
+use crate::judge::judges::Judge;
 use crate::judge::plan::{Plan, Source};
 use crate::judge::rust_text;
 use crate::judge::rust_version::Edition;
-use crate::tools::bundle::judges::Judge;
 use anyhow::{Context, Result};
 use std::path::PathBuf;
 use tempfile::TempDir;
 
 pub struct Subject<'a> {
-    pub engine: &'a Engine<'a>,
+    pub builder: &'a Builder<'a>,
     /// Its first entry is the solution.
     pub plan: &'a Plan,
     pub judge: Option<&'a Judge>,
@@ -23,7 +23,7 @@ pub struct Subject<'a> {
 
 impl Subject<'_> {
     pub fn dir(&self) -> PathBuf {
-        self.engine.workspace.state.bundles()
+        self.builder.workspace.state.bundles()
     }
 
     /// `job` is also given cargo's description of the dependencies. Its files are in the folder
@@ -32,7 +32,7 @@ impl Subject<'_> {
         &self,
         job: impl FnOnce(&Roots, &str, &Compiler) -> Result<T>,
     ) -> Result<(T, TempDir)> {
-        let builder = &self.engine.builder;
+        let builder = self.builder;
         let manifest = self.plan.problem.buildable()?;
         // The system's temporary folder may not allow programs.
         let work =
@@ -49,7 +49,7 @@ impl Subject<'_> {
                 .link_flags(self.plan.settings.stops.stack_bytes)
                 .map_err(trouble)?,
             dir: work.path(),
-            cancel: &self.engine.cancel,
+            cancel: &builder.cancel,
         };
         let edition = Edition::parse(&builder.edition(manifest).map_err(trouble)?)?;
         let roots = roots(self.plan, edition, builder)?;
@@ -59,7 +59,7 @@ impl Subject<'_> {
     }
 }
 
-fn roots(plan: &Plan, edition: Edition, builder: &build::Builder) -> Result<Roots> {
+fn roots(plan: &Plan, edition: Edition, builder: &Builder) -> Result<Roots> {
     let problem = plan.problem.name.clone();
     let manifest = plan.problem.buildable()?;
     let dir = std::path::absolute(&manifest.dir)?;

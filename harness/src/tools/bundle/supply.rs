@@ -1,7 +1,7 @@
 //! Whether the judge's copy of a crate can stand for the one that the solution was tested with.
 
-use super::judges::Judge;
 use super::package::Package;
+use crate::judge::judges::Judge;
 use std::collections::BTreeSet;
 
 pub enum Supply {

@@ -3,43 +3,16 @@
 use super::cfg::{self, Cfg};
 use super::compile::Input;
 use super::compiler::Compiler;
-use super::judges::System;
 use super::tokens::{self, Tokens};
 use super::version::Outcome;
 use crate::base::programs;
+use crate::judge::judges::System;
 use anyhow::Result;
 use std::path::Path;
 
 /// Linking would find these missing, and only the judge can link for its system.
 const POSIX_FUNCTIONS: [&str; 6] =
     ["mmap", "munmap", "madvise", "setrlimit", "getrlimit", "sysconf"];
-
-impl System {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Linux => "Linux",
-            Self::Windows => "Windows",
-            Self::Macos => "macOS",
-        }
-    }
-
-    fn targets(self) -> &'static [&'static str] {
-        match self {
-            Self::Linux => &["x86_64-unknown-linux-gnu", "x86_64-unknown-linux-musl"],
-            Self::Windows => &["x86_64-pc-windows-msvc", "x86_64-pc-windows-gnu"],
-            Self::Macos => &["aarch64-apple-darwin", "x86_64-apple-darwin"],
-        }
-    }
-
-    /// Of `std::os`.
-    fn missing_modules(self) -> &'static [&'static str] {
-        match self {
-            Self::Linux => &["windows", "macos", "darwin"],
-            Self::Windows => &["unix", "fd", "linux", "macos", "darwin"],
-            Self::Macos => &["windows", "linux"],
-        }
-    }
-}
 
 pub fn check(compiler: &Compiler, input: Input) -> Result<Outcome> {
     let Some((judge, system)) = compiler.judge.and_then(|judge| Some((judge, judge.os?))) else {

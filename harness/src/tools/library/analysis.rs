@@ -42,7 +42,7 @@ pub fn reach(engine: &Engine, problem: &Problem) -> Result<Reach> {
     ));
     remembered(engine, &format!("{}/reach", problem.name), key, || {
         let plan = Plan::without_jury(problem, &Config::default(), &Solutions::Main)?;
-        let subject = Subject { engine, plan: &plan, judge: None };
+        let subject = Subject { builder: &engine.builder, plan: &plan, judge: None };
         let ((reach, mut sources), _) = subject.with_compiler(|roots, metadata, compiler| {
             reach::of_solution(roots, metadata, &engine.builder, compiler)
         })?;

@@ -6,7 +6,7 @@ use crate::base::files;
 use crate::base::units::about_size;
 use crate::base::workspace::cases::Suite;
 use crate::base::workspace::{Problem, crate_dir};
-use crate::tools::bundle::judges::Judge;
+use crate::judge::judges::Judge;
 use crate::tools::bundle::{Finished, first_call};
 
 /// Why the judge will refuse a file for its size.

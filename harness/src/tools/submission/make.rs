@@ -3,8 +3,8 @@
 use super::single_file;
 use crate::base::files;
 use crate::judge::engine::Engine;
+use crate::judge::judges::{Judge, USUAL_EDITIONS};
 use crate::judge::plan::{Plan, Program};
-use crate::tools::bundle::judges::{Judge, USUAL_EDITIONS};
 use crate::tools::bundle::{self, Finished, Subject, Target};
 use anyhow::Result;
 use std::path::PathBuf;
@@ -60,7 +60,7 @@ impl Request<'_> {
     }
 
     fn subject(&self) -> Subject<'_> {
-        Subject { engine: self.engine, plan: self.plan, judge: self.judge }
+        Subject { builder: &self.engine.builder, plan: self.plan, judge: self.judge }
     }
 
     /// The file of a solution that is not in Rust.

@@ -3,8 +3,8 @@
 use crate::base::files;
 use crate::base::workspace::contest::is_letter;
 use crate::base::workspace::manifest::Manifest;
+use crate::judge::judges::Judge;
 use crate::judge::rust_text::{declared, tokens};
-use crate::tools::bundle::judges::Judge;
 use crate::tools::import::layout;
 use crate::tools::scaffold::names::slug;
 use anyhow::Result;

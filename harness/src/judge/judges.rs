@@ -15,12 +15,12 @@ use std::path::Path;
 
 const DIR: &str = "judges";
 const BUILT_IN: [(&str, &str); 6] = [
-    ("atcoder", include_str!("../../../judges/atcoder.toml")),
-    ("codeforces", include_str!("../../../judges/codeforces.toml")),
-    ("cses", include_str!("../../../judges/cses.toml")),
-    ("kattis", include_str!("../../../judges/kattis.toml")),
-    ("library-checker", include_str!("../../../judges/library-checker.toml")),
-    ("yukicoder", include_str!("../../../judges/yukicoder.toml")),
+    ("atcoder", include_str!("../../judges/atcoder.toml")),
+    ("codeforces", include_str!("../../judges/codeforces.toml")),
+    ("cses", include_str!("../../judges/cses.toml")),
+    ("kattis", include_str!("../../judges/kattis.toml")),
+    ("library-checker", include_str!("../../judges/library-checker.toml")),
+    ("yukicoder", include_str!("../../judges/yukicoder.toml")),
 ];
 /// What is assumed of a judge that does not say.
 pub const USUAL_EDITIONS: [Edition; 2] = [Edition::E2021, Edition::E2024];
@@ -84,6 +84,33 @@ enum Supplied {
     Version(String),
     Table(SuppliedCrate),
     Flag(bool),
+}
+
+impl System {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Linux => "Linux",
+            Self::Windows => "Windows",
+            Self::Macos => "macOS",
+        }
+    }
+
+    pub fn targets(self) -> &'static [&'static str] {
+        match self {
+            Self::Linux => &["x86_64-unknown-linux-gnu", "x86_64-unknown-linux-musl"],
+            Self::Windows => &["x86_64-pc-windows-msvc", "x86_64-pc-windows-gnu"],
+            Self::Macos => &["aarch64-apple-darwin", "x86_64-apple-darwin"],
+        }
+    }
+
+    /// Of `std::os`.
+    pub fn missing_modules(self) -> &'static [&'static str] {
+        match self {
+            Self::Linux => &["windows", "macos", "darwin"],
+            Self::Windows => &["unix", "fd", "linux", "macos", "darwin"],
+            Self::Macos => &["windows", "linux"],
+        }
+    }
 }
 
 impl Judge {
