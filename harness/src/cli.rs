@@ -3,6 +3,7 @@
 use crate::base::score::Goal;
 use crate::base::units::{Size, Time};
 use crate::base::workspace::config::FileName;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -566,7 +567,7 @@ pub struct Import {
     #[command(flatten)]
     pub template: TemplateChoice,
     /// Which way the scores of a scored problem are better
-    #[arg(long, value_enum, value_name = "GOAL")]
+    #[arg(long, value_parser = goal_parser(), value_name = "GOAL")]
     pub score: Option<Goal>,
     /// The problem to create or add to [default: made from the URL or title]
     #[arg(long)]
@@ -589,4 +590,9 @@ pub struct Listen {
     pub open: Option<String>,
     #[command(flatten)]
     pub template: TemplateChoice,
+}
+
+fn goal_parser() -> impl TypedValueParser<Value = Goal> {
+    PossibleValuesParser::new(["max", "min"])
+        .map(|word| if word == "max" { Goal::Max } else { Goal::Min })
 }

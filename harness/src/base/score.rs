@@ -11,7 +11,7 @@ pub enum Score {
     Real(f64),
 }
 
-#[derive(Clone, Copy, Debug, Hash, PartialEq, Deserialize, Serialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Goal {
     Max,

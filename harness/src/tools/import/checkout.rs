@@ -12,6 +12,7 @@ use crate::base::workspace::store::Store;
 use crate::base::workspace::{Problem, Role, Workspace, case_dir, shared_cases};
 use crate::base::{files, text};
 use crate::tools::config_edit;
+use crate::tools::scaffold::config_text;
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -140,7 +141,7 @@ fn serve(
             && *time == config::DEFAULT_TIME
             && check_program::attribute(&source, "TLE").is_none()
     });
-    let mut settings = package.settings.additions(&open)?;
+    let mut settings = config_text::additions(&package.settings, &open)?;
     let has_own_checker = problem.has(Role::Checker)
         || present.checker.as_ref().is_some_and(|own| {
             Some(&own.sources) != package.settings.checker.as_ref().map(|it| &it.sources)

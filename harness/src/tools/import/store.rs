@@ -11,6 +11,7 @@ use crate::base::workspace::store::{CaseNames, Store};
 use crate::base::workspace::{Role, Workspace, case_dir, crate_dir, folders};
 use crate::base::{files, text};
 use crate::tools::config_edit;
+use crate::tools::scaffold::config_text;
 use crate::tools::scaffold::names::{self, Taken};
 use crate::tools::scaffold::{self, Template};
 use anyhow::{Result, bail};
@@ -78,7 +79,7 @@ fn take_page(store: &mut Store, name: &str, package: &Package) -> Result<()> {
     if present.url.is_some() || present.imported_from.is_none() || !package.is_from_page() {
         return Ok(());
     }
-    let mut additions = package.settings.additions(&present)?;
+    let mut additions = config_text::additions(&package.settings, &present)?;
     additions.extend(url_and_title(&package.settings));
     config_edit::set(store, name, &additions).map(drop)
 }
@@ -140,7 +141,8 @@ pub(super) fn add_to(store: &mut Store, name: String, package: Package) -> Resul
         notes.push(format!("your answers stay, though the import has others for {names}"));
     }
     notes.extend(set_up_tools(store, &name, &package.settings, &suite.config)?);
-    let unapplied = package.settings.differences(&Suite::without_cases(&name)?.config)?;
+    let unapplied =
+        config_text::differences(&package.settings, &Suite::without_cases(&name)?.config)?;
     if !unapplied.is_empty() {
         let lines = unapplied.join("\n  ");
         notes.push(format!("problem.toml keeps your settings, though the import has\n  {lines}"));
@@ -221,7 +223,7 @@ fn set_up_tools(
         || present.interactor.is_some()
         || has_own(Role::Checker)
         || has_own(Role::Interactor);
-    let mut additions = imported.additions(present)?;
+    let mut additions = config_text::additions(imported, present)?;
     additions.retain(|(key, _)| !has_jury || !["checker", "interactor"].contains(&key.as_str()));
     if !imported.uses_ahc_tools() || additions.is_empty() {
         return Ok(None);

@@ -1,6 +1,6 @@
 //! Writes workspaces, problems and kit files. Each change is made whole or not at all.
 
-mod config_text;
+pub mod config_text;
 pub mod init;
 pub mod kit;
 pub mod libraries;
@@ -85,7 +85,10 @@ pub fn write_folders(
     for (path, content) in &blueprint.files {
         files::create(&draft_crate.join(path), content.as_slice())?;
     }
-    files::create(&draft_cases.join(config::FILE_NAME), blueprint.config.to_toml()?.as_bytes())?;
+    files::create(
+        &draft_cases.join(config::FILE_NAME),
+        config_text::to_toml(&blueprint.config)?.as_bytes(),
+    )?;
     add_cases(store, &draft_cases)?;
     for (path, content) in &blueprint.case_files {
         // The problem's own file wins over the template's.

@@ -1,5 +1,6 @@
 //! What a new problem starts as: the user's template, filled up from the built-in scaffold.
 
+use super::config_text;
 use super::manifest_edit;
 use super::{Blueprint, Files, LIB, MAIN, MANIFEST, vetting};
 use crate::base::address::Address;
@@ -50,7 +51,10 @@ impl Template {
     pub fn fill(&self, name: &str, given: &Config, solution: Option<&[u8]>) -> Result<Blueprint> {
         let mut draft = Draft { name, files: self.read(name, given)? };
         let defaults = draft.take_text(config::FILE_NAME).unwrap_or_default();
-        let config = given.over(&Config::parse(&self.path(config::FILE_NAME), &defaults)?)?;
+        let config = config_text::with_defaults(
+            given,
+            &Config::parse(&self.path(config::FILE_NAME), &defaults)?,
+        )?;
         let manifest_text = match draft.take_text(MANIFEST) {
             Some(own) => own,
             None if root_has_lints()? => {
