@@ -1,7 +1,7 @@
 //! Tells a problem whose solution was never edited. Its manifest holds a digest of the sources
 //! that it was created with, so that a later change of the template does not matter.
 
-use super::manifest::{Manifest, name_in_code};
+use super::manifest::Manifest;
 use crate::base::files;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -26,12 +26,6 @@ pub fn digest_now(manifest: &Manifest) -> Option<String> {
 }
 
 pub fn is_unstarted(manifest: &Manifest) -> bool {
-    let recorded = manifest.get(&KEY).and_then(toml::Value::as_str).map(String::from);
-    // Version 1 recorded nothing, and had only the built-in scaffold.
-    let built_in = || {
-        let main =
-            format!("fn main() {{ contest::main({}::solve); }}", name_in_code(&manifest.name));
-        digest([main.as_bytes(), include_bytes!("../../../templates/solution.rs")])
-    };
-    digest_now(manifest) == Some(recorded.unwrap_or_else(built_in))
+    let recorded = manifest.get(&KEY).and_then(toml::Value::as_str);
+    recorded.is_some() && digest_now(manifest).as_deref() == recorded
 }
