@@ -1,10 +1,10 @@
 //! The command line. Commands and flags are a public interface: add to them, never change them.
 
-use crate::base::score::Goal;
-use crate::base::units::{Size, Time};
-use crate::base::workspace::config::FileName;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use gavel_text::units::{Size, Time};
+use gavel_workspace::Goal;
+use gavel_workspace::config::FileName;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -25,8 +25,8 @@ const GROUPS: [(&str, &str); 4] = [
 ];
 
 pub fn parse() -> Command {
-    let mut command = Cli::command().bin_name(crate::base::invocation::program());
-    if crate::base::invocation::program() != "gavel" {
+    let mut command = Cli::command().bin_name(gavel_os::invocation::program());
+    if gavel_os::invocation::program() != "gavel" {
         command = command.after_help(
             "`cargo xtask bench` measures the speed of Gavel, and `cargo xtask dist` packs it.",
         );

@@ -1,10 +1,15 @@
-//! Gavel's judge. Its interface is the command line; `docs/architecture.md` maps the modules.
+//! Gavel's commands. Its interface is the command line, and `docs/architecture.md` maps the crates
+//! that it stands on. No other crate of the harness knows this one.
 
-mod base;
 mod cli;
+mod cluster_worker;
 mod commands;
-mod judge;
+mod guard;
+mod init;
+mod library;
+mod page;
 mod start;
-mod tools;
+mod submission;
+mod tune;
 
 pub use start::main;

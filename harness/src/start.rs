@@ -1,8 +1,8 @@
 //! What happens before and after every command.
 
-use crate::base::{invocation, os, ui};
-use crate::judge::build;
 use crate::{cli, commands};
+use gavel_build as build;
+use gavel_os::{self as os, invocation, ui};
 use std::env;
 use std::process::ExitCode;
 

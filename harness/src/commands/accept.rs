@@ -1,17 +1,17 @@
 //! `accept`.
 
-use crate::base::verdict::Verdict;
-use crate::base::workspace::Workspace;
-use crate::base::workspace::cases::{Case, Data, Suite};
-use crate::base::workspace::store::Store;
-use crate::base::{files, text, ui};
 use crate::cli::Accept;
-use crate::judge::engine::Engine;
-use crate::judge::plan::{Concurrency, Job, MAIN, Plan, Profile, Selection, Setup, Solutions};
-use crate::judge::report::View;
-use crate::judge::report::human::Layout;
-use crate::judge::results::Section;
 use anyhow::{Context, Result, bail, ensure};
+use gavel_build::plan::{Concurrency, Job, MAIN, Plan, Profile, Selection, Setup, Solutions};
+use gavel_judge::engine::Engine;
+use gavel_judge::report::View;
+use gavel_judge::report::human::Layout;
+use gavel_judge::results::Section;
+use gavel_os::{files, ui};
+use gavel_text as text;
+use gavel_workspace::cases::{Case, Data, Suite};
+use gavel_workspace::store::Store;
+use gavel_workspace::{Verdict, Workspace};
 
 pub fn accept(workspace: &Workspace, args: &Accept) -> Result<u8> {
     let problem = super::choose(workspace, args.target.name.as_deref())?;
@@ -25,7 +25,7 @@ pub fn accept(workspace: &Workspace, args: &Accept) -> Result<u8> {
     ensure!(
         !chosen.is_empty(),
         "{name} has no such case; add one with `{} add-case {name}`",
-        crate::base::invocation::program()
+        gavel_os::invocation::program()
     );
     if chosen.iter().all(|case| case.answer.is_some()) {
         ui::print("each of these cases has an answer already, and none was replaced");

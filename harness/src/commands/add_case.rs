@@ -1,16 +1,16 @@
 //! `add-case`.
 
-use crate::base::compare::split::{lines, trim_end};
-use crate::base::invocation::program;
-use crate::base::workspace::cases::{Case, Data, Suite};
-use crate::base::workspace::store::{CaseNames, Store};
-use crate::base::workspace::{Problem, Role, Workspace, case_dir};
-use crate::base::{files, os, text, ui};
 use crate::cli::AddCase;
-use crate::judge::plan::{Plan, Profile, Solutions};
-use crate::tools::stress::described;
-use crate::tools::stress::{Given, Helpers, Maker};
 use anyhow::{Context, Result, ensure};
+use gavel_build::plan::{Plan, Profile, Solutions};
+use gavel_os::invocation::program;
+use gavel_os::{self as os, files, ui};
+use gavel_stress::{Given, Helpers, Maker, described};
+use gavel_text as text;
+use gavel_text::compare::split::{lines, trim_end};
+use gavel_workspace::cases::{Case, Data, Suite};
+use gavel_workspace::store::{CaseNames, Store};
+use gavel_workspace::{Problem, Role, Workspace, case_dir};
 use std::path::Path;
 use std::time::Duration;
 

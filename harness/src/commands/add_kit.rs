@@ -1,12 +1,12 @@
 //! `add-checker`, `add-interactor` and `add-stress`.
 
-use crate::base::invocation::program;
-use crate::base::ui;
-use crate::base::workspace::cases::Suite;
-use crate::base::workspace::{Problem, Role, Workspace};
 use crate::cli::{AddStress, Target};
-use crate::tools::scaffold::kit::{self, KitFile};
 use anyhow::Result;
+use gavel_import::scaffold::kit::{self, KitFile};
+use gavel_os::invocation::program;
+use gavel_os::ui;
+use gavel_workspace::cases::Suite;
+use gavel_workspace::{Problem, Role, Workspace};
 
 pub fn add_juror(workspace: &Workspace, target: &Target, role: Role) -> Result<u8> {
     let file = if role == Role::Checker { KitFile::Checker } else { KitFile::Interactor };

@@ -1,18 +1,17 @@
 //! `add-seeds`.
 
-use crate::base::os::{Ending, Launch};
-use crate::base::text::{self, count};
-use crate::base::workspace::cases::{Case, Data, Suite};
-use crate::base::workspace::config::{self, Protocol};
-use crate::base::workspace::store::{CaseNames, Store};
-use crate::base::workspace::{Workspace, case_dir};
-use crate::base::{files, ui};
 use crate::cli::AddSeeds;
-use crate::judge::engine::Engine;
-use crate::judge::plan::{Plan, Profile, Program, Solutions, Source, helper_limits};
-use crate::judge::{execute, report};
-use crate::tools::stress::{Given, Helpers, Maker, Recipe};
 use anyhow::{Result, ensure};
+use gavel_build::plan::{Plan, Profile, Program, Solutions, Source, helper_limits};
+use gavel_judge::engine::Engine;
+use gavel_judge::{execute, report};
+use gavel_os::{Ending, Launch, files, ui};
+use gavel_stress::{Given, Helpers, Maker, Recipe};
+use gavel_text::{self as text, count};
+use gavel_workspace::cases::{Case, Data, Suite};
+use gavel_workspace::config::{self, Protocol};
+use gavel_workspace::store::{CaseNames, Store};
+use gavel_workspace::{Workspace, case_dir};
 use std::collections::HashSet;
 use std::ops::Range;
 use std::path::Path;

@@ -1,15 +1,16 @@
 //! `bundle`.
 
-use crate::base::units::about_size;
-use crate::base::workspace::Workspace;
-use crate::base::{files, text, ui};
 use crate::cli;
-use crate::judge::report::human::Layout;
-use crate::tools::bundle::SIGNATURE;
-use crate::tools::guard::{Guard, OutputPath};
-use crate::tools::submission::clipboard::{self, Copied};
-use crate::tools::submission::{self, Attacked, Checks, Decision, Options, Review, Submission};
+use crate::guard::{Guard, OutputPath};
+use crate::submission::clipboard::{self, Copied};
+use crate::submission::{self, Attacked, Checks, Decision, Options, Review, Submission};
 use anyhow::Result;
+use gavel_bundle::SIGNATURE;
+use gavel_judge::report::human::Layout;
+use gavel_os::{files, ui};
+use gavel_text as text;
+use gavel_text::units::about_size;
+use gavel_workspace::Workspace;
 use std::path::Path;
 
 pub fn bundle(workspace: &Workspace, args: &cli::Bundle) -> Result<u8> {

@@ -1,20 +1,21 @@
 //! `describe`.
 
-use crate::base::compare::Allowance;
-use crate::base::invocation::program;
-use crate::base::workspace::cases::Suite;
-use crate::base::workspace::store::Store;
-use crate::base::workspace::{Problem, Workspace};
-use crate::base::{files, text, ui};
 use crate::cli::{Describe, PlainFormat};
-use crate::judge::plan::Jury;
-use crate::judge::report::{View, json};
-use crate::judge::results::Section;
-use crate::tools::config_edit;
-use crate::tools::description::Description;
-use crate::tools::statement::{self, Reading};
-use crate::tools::stress::described;
 use anyhow::{Context, Result, bail};
+use gavel_build::plan::Jury;
+use gavel_import::config_edit;
+use gavel_input::description::Description;
+use gavel_judge::report::{View, json};
+use gavel_judge::results::Section;
+use gavel_os::invocation::program;
+use gavel_os::{files, ui};
+use gavel_statement::{self as statement, Reading};
+use gavel_stress::described;
+use gavel_text as text;
+use gavel_text::compare::Allowance;
+use gavel_workspace::cases::Suite;
+use gavel_workspace::store::Store;
+use gavel_workspace::{Problem, Workspace};
 use serde::Serialize;
 
 #[derive(Serialize)]

@@ -1,18 +1,18 @@
 //! `import`.
 
-use crate::base::invocation::{program, shell_word};
-use crate::base::text::{clip, clip_lines, count, list};
-use crate::base::workspace::cases::Suite;
-use crate::base::workspace::config::Config;
-use crate::base::workspace::{Problem, Workspace, shared_cases};
-use crate::base::{files, os, ui};
 use crate::cli::Import;
 use crate::commands::WRONG_CALL;
-use crate::judge::plan::{self, Plan, Solutions};
-use crate::tools::import::archive::{self, Archive, Tally};
-use crate::tools::import::checkout::{self, Checkout};
-use crate::tools::import::{self, Package, Stored};
 use anyhow::{Result, ensure};
+use gavel_build::plan::{self, Plan, Solutions};
+use gavel_import::archive::{self, Archive, Tally};
+use gavel_import::checkout::{self, Checkout};
+use gavel_import::{self as import, Package, Stored};
+use gavel_os::invocation::{program, shell_word};
+use gavel_os::{self as os, files, ui};
+use gavel_text::{clip, clip_lines, count, list};
+use gavel_workspace::cases::Suite;
+use gavel_workspace::config::Config;
+use gavel_workspace::{Problem, Workspace, shared_cases};
 use std::collections::BTreeMap;
 
 pub fn import(workspace: &Workspace, args: &Import) -> Result<u8> {
@@ -169,7 +169,7 @@ fn import_archive(workspace: &Workspace, archive: &Archive, args: &Import) -> Re
     for (cause, failed) in by_cause {
         ui::warning(format!("{} did not come: {cause}", list(failed)));
     }
-    ui::print(crate::base::text::escape_lines(&counts(&tally).join("\n")));
+    ui::print(gavel_text::escape_lines(&counts(&tally).join("\n")));
     let notes = advice(&tally).into_iter().chain(tally.notes.iter().cloned());
     notes.for_each(|note| ui::note(clip_lines(&note, 12)));
     for created in &tally.created {

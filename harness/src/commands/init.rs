@@ -1,14 +1,13 @@
 //! `init`.
 
-use crate::base::cancel::Cancel;
-use crate::base::invocation::shell_word;
-use crate::base::text::{count, escape, list};
-use crate::base::workspace::store::Store;
-use crate::base::workspace::{Workspace, lockfile};
-use crate::base::{files, ui};
 use crate::cli::Init;
-use crate::tools::scaffold::{init, libraries};
+use crate::init::{self, libraries};
 use anyhow::{Context, Result};
+use gavel_os::invocation::shell_word;
+use gavel_os::{Cancel, files, ui};
+use gavel_text::{count, escape, list};
+use gavel_workspace::store::Store;
+use gavel_workspace::{Workspace, lockfile};
 
 pub fn init(args: &Init) -> Result<u8> {
     let typed = args.dir.as_ref().map(|dir| dir.to_string_lossy());

@@ -1,17 +1,16 @@
 //! `library`.
 
-use crate::base::text::clip_lines;
-use crate::base::ui;
-use crate::base::verdict::Verdict;
-use crate::base::workspace::manifest::Manifest;
-use crate::base::workspace::{Problem, Workspace};
 use crate::cli::{Library, TableFormat};
-use crate::judge::engine::{Batch, Engine, Event};
-use crate::judge::plan::{Plan, Profile, Selection};
-use crate::judge::report::{View, json};
-use crate::tools::library::{self, Coverage, wording};
-use crate::tools::scaffold;
+use crate::init::libraries;
+use crate::library::{self, Coverage, wording};
 use anyhow::{Context, Result, ensure};
+use gavel_build::plan::{Plan, Profile, Selection};
+use gavel_judge::engine::{Batch, Engine, Event};
+use gavel_judge::report::{View, json};
+use gavel_os::ui;
+use gavel_text::clip_lines;
+use gavel_workspace::manifest::Manifest;
+use gavel_workspace::{Problem, Verdict, Workspace};
 
 pub fn library(workspace: &Workspace, args: &Library) -> Result<u8> {
     super::use_jobs(&args.jobs)?;
@@ -37,12 +36,12 @@ fn chosen(
     let mut all = library::libraries(workspace, problems)?;
     match typed {
         Some(typed) => {
-            let names = crate::base::text::list(all.iter().map(|it| &it.name));
+            let names = gavel_text::list(all.iter().map(|it| &it.name));
             let place = library::place(workspace, typed)?
                 .with_context(|| format!("no library is called `{typed}`, only {names}"))?;
             all.retain(|it| it.dir.starts_with(&place) || place.starts_with(&it.dir));
         }
-        None => all.retain(|it| !scaffold::libraries::NAMES.contains(&it.name.as_str())),
+        None => all.retain(|it| !libraries::NAMES.contains(&it.name.as_str())),
     }
     ensure!(
         !all.is_empty(),

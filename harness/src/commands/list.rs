@@ -1,19 +1,17 @@
 //! `list`.
 
-use crate::base::parallel;
-use crate::base::text::{clip, escape};
-use crate::base::ui::{self, BOLD, RED, paint};
-use crate::base::verdict::Verdict;
-use crate::base::workspace::cases::Suite;
-use crate::base::workspace::status::{Stamper, Status};
-use crate::base::workspace::{Problem, Workspace};
-use crate::base::{files, markdown};
 use crate::cli::{List, TableFormat};
-use crate::judge::report::human::{column_width, status_cell};
-use crate::judge::report::json;
-use crate::tools::scaffold::solution_file;
-use crate::tools::submission::browser::is_web_page;
+use crate::submission::browser::is_web_page;
 use anyhow::Result;
+use gavel_import::scaffold::solution_file;
+use gavel_judge::report::human::{column_width, status_cell};
+use gavel_judge::report::json;
+use gavel_os::ui::{self, BOLD, RED, paint};
+use gavel_os::{files, parallel};
+use gavel_text::{clip, escape, markdown};
+use gavel_workspace::cases::Suite;
+use gavel_workspace::status::{Stamper, Status};
+use gavel_workspace::{Problem, Verdict, Workspace};
 use serde::Serialize;
 
 #[derive(Default, Serialize)]

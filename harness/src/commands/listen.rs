@@ -2,9 +2,9 @@
 
 use super::receiver::Receiver;
 use super::warm_up::WarmUp;
-use crate::base::workspace::Workspace;
 use crate::cli::Listen;
 use anyhow::Result;
+use gavel_workspace::Workspace;
 
 pub fn listen(workspace: &Workspace, args: &Listen) -> Result<u8> {
     WarmUp::beside(workspace, |warm_up| {

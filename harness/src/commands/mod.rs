@@ -23,19 +23,19 @@ mod tune;
 mod warm_up;
 mod watch;
 
-use crate::base::cancel::Cancel;
-use crate::base::workspace::{Problem, Role, Workspace};
-use crate::base::{os, ui};
 use crate::cli::{Cli, ClusterChoice, Command, Jobs};
-use crate::judge::build::{BuildError, Built};
-use crate::judge::cluster::Cluster;
-use crate::judge::engine::Engine;
-use crate::judge::plan::{Plan, Profile};
-use crate::judge::report::human::Layout;
-use crate::judge::results::{ProblemResult, SolutionResult};
+use crate::cluster_worker::{self, GREETING};
 use anyhow::Context;
 use anyhow::{Result, bail};
 use clap::CommandFactory;
+use gavel_build::plan::{Plan, Profile};
+use gavel_build::{BuildError, Built};
+use gavel_judge::cluster::Cluster;
+use gavel_judge::engine::Engine;
+use gavel_judge::report::human::Layout;
+use gavel_judge::results::{ProblemResult, SolutionResult};
+use gavel_os::{self as os, Cancel, ui};
+use gavel_workspace::{Problem, Role, Workspace};
 use std::io::{self, IsTerminal, Read};
 
 pub const WRONG_CALL: u8 = 2;
@@ -72,7 +72,7 @@ pub fn dispatch(command: Command) -> Result<u8> {
         Command::Accept(args) => accept::accept(&Workspace::enter()?, &args),
         Command::Scores(args) => scores::scores(&Workspace::enter()?, &args),
         Command::Tune(args) => tune::tune(&Workspace::enter()?, &args),
-        Command::ClusterWorker { jobs } => crate::tools::cluster_worker::serve(jobs).map(|()| 0),
+        Command::ClusterWorker { jobs } => cluster_worker::serve(jobs).map(|()| 0),
         Command::Stress(args) => stress::stress(&Workspace::enter()?, &args),
         Command::Bundle(args) => bundle::bundle(&Workspace::enter()?, &args),
         Command::Submit(args) => submit::submit(&Workspace::enter()?, &args),
@@ -99,8 +99,8 @@ fn choose(workspace: &Workspace, typed: Option<&str>) -> Result<Problem> {
 /// A library, or a file or folder of one, stands for the problems that use it.
 fn problems_of(engine: &Engine, words: &[String]) -> Result<Vec<Problem>> {
     let workspace = engine.workspace;
-    workspace.select(words, |word| match crate::tools::library::place(workspace, word)? {
-        Some(place) => crate::tools::library::users(engine, &place).map(Some),
+    workspace.select(words, |word| match crate::library::place(workspace, word)? {
+        Some(place) => crate::library::users(engine, &place).map(Some),
         None => Ok(None),
     })
 }
@@ -116,7 +116,7 @@ fn select(engine: &Engine, words: &[String]) -> Result<Vec<Problem>> {
 }
 
 fn name_choice(problem: &Problem) {
-    ui::print_aside(format!("problem: {}", crate::base::text::escape(&problem.name)));
+    ui::print_aside(format!("problem: {}", gavel_text::escape(&problem.name)));
 }
 
 fn cores() -> usize {
@@ -151,7 +151,11 @@ fn scored_pool(jobs: &Jobs) -> Result<rayon_core::ThreadPool> {
 }
 
 fn connect(choice: &ClusterChoice, engine: &Engine) -> Result<Option<Cluster>> {
-    choice.address.as_deref().map(|address| Cluster::connect(address, &engine.cancel)).transpose()
+    choice
+        .address
+        .as_deref()
+        .map(|address| Cluster::connect(address, GREETING, &engine.cancel))
+        .transpose()
 }
 
 /// An engine that shows its builds on the terminal, and that only Ctrl-C cancels.

@@ -1,16 +1,15 @@
 //! `new` and `rename`.
 
-use crate::base::address::same_page;
-use crate::base::invocation::program;
-use crate::base::workspace::cases::Suite;
-use crate::base::workspace::config::Config;
-use crate::base::workspace::store::Store;
-use crate::base::workspace::{Workspace, problem_names};
-use crate::base::{files, ui};
 use crate::cli::{New, Rename};
-use crate::tools::import::naming::Identity;
-use crate::tools::scaffold::{self, Template, names};
 use anyhow::{Result, bail, ensure};
+use gavel_import::naming::Identity;
+use gavel_import::scaffold::{self, Template, names};
+use gavel_os::invocation::program;
+use gavel_os::{files, ui};
+use gavel_workspace::cases::Suite;
+use gavel_workspace::config::Config;
+use gavel_workspace::store::Store;
+use gavel_workspace::{Workspace, problem_names, same_page};
 use std::path::Path;
 
 pub fn new(workspace: &Workspace, args: New) -> Result<u8> {
@@ -64,7 +63,7 @@ pub fn first_step(name: &str) -> String {
 
 fn read_solution(path: &Path) -> Result<Vec<u8>> {
     ensure!(
-        crate::judge::plan::Language::of(path).is_none() || files::has_extension(path, &["rs"]),
+        gavel_build::plan::Language::of(path).is_none() || files::has_extension(path, &["rs"]),
         "--from takes Rust; a solution in another language goes in the new crate's solutions/ folder"
     );
     let text = files::read_text(path)?;

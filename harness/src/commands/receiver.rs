@@ -2,15 +2,15 @@
 
 use super::import::announce;
 use super::warm_up::WarmUp;
-use crate::base::cancel::PATIENCE;
-use crate::base::workspace::Workspace;
-use crate::base::{os, programs, text, ui};
 use crate::cli::Listen;
 use crate::commands::WRONG_CALL;
-use crate::tools::import::companion::Payload;
-use crate::tools::import::{self, Stored, server};
-use crate::tools::scaffold::{self, Template};
 use anyhow::{Result, bail};
+use gavel_import::companion::Payload;
+use gavel_import::scaffold::{self, Template};
+use gavel_import::{self as import, Stored, server};
+use gavel_os::{self as os, PATIENCE, programs, ui};
+use gavel_text as text;
+use gavel_workspace::Workspace;
 use std::collections::HashMap;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};

@@ -1,15 +1,15 @@
 //! `run`.
 
-use crate::base::invocation::program;
-use crate::base::units::{about_memory, about_time};
-use crate::base::verdict::Verdict;
-use crate::base::workspace::Workspace;
-use crate::base::workspace::cases::{Case, Data, Suite};
-use crate::base::{files, os, programs, text, ui};
 use crate::cli::Run;
-use crate::judge::plan::{Checks, DebugInfo, Plan, Profile, Program, Solutions};
-use crate::tools::guard::{Guard, OutputPath};
+use crate::guard::{Guard, OutputPath};
 use anyhow::{Context, Result, ensure};
+use gavel_build::plan::{Checks, DebugInfo, Plan, Profile, Program, Solutions};
+use gavel_os::invocation::program;
+use gavel_os::{self as os, files, programs, ui};
+use gavel_text as text;
+use gavel_text::units::{about_memory, about_time};
+use gavel_workspace::cases::{Case, Data, Suite};
+use gavel_workspace::{Verdict, Workspace};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -141,8 +141,7 @@ fn find_case<'a>(suite: &'a Suite, name: &str, problem: &str) -> Result<&'a Case
             None => format!("{problem} has no case `{name}`; it has {}", text::list(names())),
         }
     })?;
-    let has_kit_interactor =
-        crate::base::workspace::crate_dir(problem).join("kit/interactor.rs").exists();
+    let has_kit_interactor = gavel_workspace::crate_dir(problem).join("kit/interactor.rs").exists();
     ensure!(
         suite.config.interactor.is_none() && !has_kit_interactor,
         "a case of {problem} is for its interactor; `{} test {problem} -v` shows the dialogue",

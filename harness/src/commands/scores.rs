@@ -1,19 +1,19 @@
 //! `scores`.
 
-use crate::base::invocation::program;
-use crate::base::text::{count, escape};
-use crate::base::workspace::Workspace;
-use crate::base::{files, ui};
 use crate::cli::{PlainFormat, Scores};
-use crate::judge::history::comparison::Comparison;
-use crate::judge::history::groups::Split;
-use crate::judge::history::standings::{self, RankedRun};
-use crate::judge::history::summary::ComparisonSummary;
-use crate::judge::history::{History, Run, ScoredProblem};
-use crate::judge::report::{self, json};
-use crate::tools::guard::Guard;
-use crate::tools::page;
+use crate::guard::Guard;
+use crate::page;
 use anyhow::{Result, ensure};
+use gavel_judge::history::comparison::Comparison;
+use gavel_judge::history::groups::Split;
+use gavel_judge::history::standings::{self, RankedRun};
+use gavel_judge::history::summary::ComparisonSummary;
+use gavel_judge::history::{History, Run, ScoredProblem};
+use gavel_judge::report::{self, json};
+use gavel_os::invocation::program;
+use gavel_os::{files, ui};
+use gavel_text::{count, escape};
+use gavel_workspace::Workspace;
 use serde::Serialize;
 use std::path::{Component, Path};
 

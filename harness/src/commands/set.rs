@@ -1,14 +1,14 @@
 //! `set`.
 
-use crate::base::text::escape;
-use crate::base::workspace::Workspace;
-use crate::base::workspace::cases::Suite;
-use crate::base::workspace::store::Store;
-use crate::base::{files, ui};
 use crate::cli::Set;
-use crate::tools::config_edit;
-use crate::tools::stress::described;
 use anyhow::{Context, Result, ensure};
+use gavel_import::config_edit;
+use gavel_os::{files, ui};
+use gavel_stress::described;
+use gavel_text::escape;
+use gavel_workspace::Workspace;
+use gavel_workspace::cases::Suite;
+use gavel_workspace::store::Store;
 
 pub fn set(workspace: &Workspace, args: &Set) -> Result<u8> {
     let (name, settings) = match args.words.split_first() {

@@ -1,25 +1,23 @@
 //! `stress`.
 
-use crate::base::invocation::program;
-use crate::base::os;
-use crate::base::text::count;
-use crate::base::ui::{self, GREEN, YELLOW, paint};
-use crate::base::units::{about_size, about_time};
-use crate::base::verdict::Verdict;
-use crate::base::workspace::cases::{Case, Suite};
-use crate::base::workspace::config::Config;
-use crate::base::workspace::{Problem, Workspace};
 use crate::cli::Stress;
-use crate::judge::engine::Engine;
-use crate::judge::plan::{self, MAIN, Plan, Profile, Setup, Solutions, Source};
-use crate::judge::report::human::Layout;
-use crate::judge::results::ProblemResult;
-use crate::tools::stress::described;
-use crate::tools::stress::extremes::Attack;
-use crate::tools::stress::{
-    Budget, Failure, Given, Helpers, HuntContext, Hunted, Recorder, confirm, hunt,
-};
 use anyhow::{Result, ensure};
+use gavel_build::plan::{self, MAIN, Plan, Profile, Setup, Solutions, Source};
+use gavel_judge::engine::Engine;
+use gavel_judge::report::human::Layout;
+use gavel_judge::results::ProblemResult;
+use gavel_os as os;
+use gavel_os::invocation::program;
+use gavel_os::ui::{self, GREEN, YELLOW, paint};
+use gavel_stress::extremes::Attack;
+use gavel_stress::{
+    Budget, Failure, Given, Helpers, HuntContext, Hunted, Recorder, confirm, described, hunt,
+};
+use gavel_text::count;
+use gavel_text::units::{about_size, about_time};
+use gavel_workspace::cases::{Case, Suite};
+use gavel_workspace::config::Config;
+use gavel_workspace::{Problem, Verdict, Workspace};
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 

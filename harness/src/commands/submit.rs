@@ -1,19 +1,18 @@
 //! `submit`.
 
 use super::bundle::{self, Prepared};
-use crate::base::files;
-use crate::base::text::escape;
-use crate::base::ui::{self, BOLD, paint};
-use crate::base::workspace::Workspace;
-use crate::base::workspace::cases::Suite;
-use crate::base::workspace::status::News;
 use crate::cli::Submit;
-use crate::judge::engine::Engine;
-use crate::judge::plan::{Language, MAIN};
-use crate::tools::submission::browser;
-use crate::tools::submission::page::submit_page;
-use crate::tools::submission::{self, Checks, Options, Review, Submission};
+use crate::submission::page::submit_page;
+use crate::submission::{self, Checks, Options, Review, Submission, browser};
 use anyhow::Result;
+use gavel_build::plan::{Language, MAIN};
+use gavel_judge::engine::Engine;
+use gavel_os::files;
+use gavel_os::ui::{self, BOLD, paint};
+use gavel_text::escape;
+use gavel_workspace::Workspace;
+use gavel_workspace::cases::Suite;
+use gavel_workspace::status::News;
 
 pub fn submit(workspace: &Workspace, args: &Submit) -> Result<u8> {
     super::use_jobs(&Default::default())?;

@@ -1,23 +1,22 @@
 //! `tune`.
 
-use crate::base::files;
-use crate::base::invocation::{program, shell_word};
-use crate::base::os;
-use crate::base::text::{count, escape, has_word};
-use crate::base::ui::{self, BOLD, YELLOW, paint};
-use crate::base::workspace::Workspace;
 use crate::cli::{PlainFormat, Tune};
-use crate::judge::build::Built;
-use crate::judge::cluster::{Detail, Solution};
-use crate::judge::engine::Engine;
-use crate::judge::history::ScoredProblem;
-use crate::judge::history::comparison::{Comparison, Conclusion};
-use crate::judge::history::summary::ComparisonSummary;
-use crate::judge::plan::{Profile, Selection, Solutions};
-use crate::judge::report::json;
-use crate::tools::tune::wording::{assignments, verdict};
-use crate::tools::tune::{self, Check, Limits, Progress, Runner, Tuning, Values};
+use crate::tune::wording::{assignments, verdict};
+use crate::tune::{self, Check, Limits, Progress, Runner, Tuning, Values};
 use anyhow::{Result, ensure};
+use gavel_build::Built;
+use gavel_build::plan::{Profile, Selection, Solutions};
+use gavel_judge::cluster::{Detail, Solution};
+use gavel_judge::engine::Engine;
+use gavel_judge::history::ScoredProblem;
+use gavel_judge::history::comparison::{Comparison, Conclusion};
+use gavel_judge::history::summary::ComparisonSummary;
+use gavel_judge::report::json;
+use gavel_os::invocation::{program, shell_word};
+use gavel_os::ui::{self, BOLD, YELLOW, paint};
+use gavel_os::{self as os, files};
+use gavel_text::{count, escape, has_word};
+use gavel_workspace::Workspace;
 use serde::Serialize;
 use std::collections::HashSet;
 

@@ -1,12 +1,12 @@
 //! While the user reads a problem, builds what its first pass, failure and bundle will need.
 
-use crate::base::cancel::{Cancel, PATIENCE};
-use crate::base::workspace::cases::Suite;
-use crate::base::workspace::{Problem, Workspace};
-use crate::judge::engine::{self, Engine};
-use crate::judge::plan::{Effort, Plan, Profile, Solutions, Source};
-use crate::tools::submission;
+use crate::submission;
 use anyhow::{Context, Result};
+use gavel_build::plan::{Effort, Plan, Profile, Solutions, Source};
+use gavel_judge::engine::{self, Engine};
+use gavel_os::{Cancel, PATIENCE};
+use gavel_workspace::cases::Suite;
+use gavel_workspace::{Problem, Workspace};
 use std::collections::HashSet;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;

@@ -25,7 +25,7 @@ mod interactors;
 mod judges;
 #[cfg(unix)]
 mod kills;
-mod layers;
+
 mod layouts;
 mod library;
 mod listen;

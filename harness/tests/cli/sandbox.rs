@@ -58,10 +58,7 @@ impl Sandbox {
     }
 
     fn with_libraries(self) -> Self {
-        let manifest = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
-        let manifest = manifest.split("\n# Debuggers").next().unwrap();
-        let manifest = manifest.replace(r#", "harness", "xtask""#, "");
-        self.write("Cargo.toml", manifest);
+        self.write("Cargo.toml", include_str!("../../templates/workspace/manifest.toml"));
         self.copy("crates/contest");
         self.copy("crates/kit");
         self

@@ -9,15 +9,14 @@ mod scoring;
 pub use planning::plans;
 pub use round::{Round, Screen};
 
-use crate::base::invocation::program;
-use crate::base::parallel;
-use crate::base::ui;
-use crate::base::workspace::{Problem, Workspace};
 use crate::cli::{Format, Judging, Test, TestAll};
-use crate::judge::report::{json, junit};
-use crate::judge::results::ProblemResult;
-use crate::tools::guard::{Guard, OutputPath};
+use crate::guard::{Guard, OutputPath};
 use anyhow::{Result, ensure};
+use gavel_judge::report::{json, junit};
+use gavel_judge::results::ProblemResult;
+use gavel_os::invocation::program;
+use gavel_os::{parallel, ui};
+use gavel_workspace::{Problem, Workspace};
 
 pub fn test_all(args: &TestAll) -> Result<u8> {
     with_reports(&args.judging, |workspace, junit| {

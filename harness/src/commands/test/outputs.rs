@@ -1,15 +1,15 @@
 //! The outputs that outlive a round: those of `--keep-output`, and those for a scored problem's page.
 
-use crate::base::workspace::cases::Case;
-use crate::base::workspace::store::CaseNames;
-use crate::base::workspace::{Problem, Workspace};
 use crate::cli::Test;
-use crate::judge::execute::Record;
-use crate::judge::history::latest::{Keeper, KeptCase};
-use crate::judge::plan::Plan;
-use crate::judge::results::CaseResult;
-use crate::tools::guard::{Guard, OutputPath};
+use crate::guard::{Guard, OutputPath};
 use anyhow::{Result, ensure};
+use gavel_build::plan::Plan;
+use gavel_judge::execute::Record;
+use gavel_judge::history::latest::{Keeper, KeptCase};
+use gavel_judge::results::CaseResult;
+use gavel_workspace::cases::Case;
+use gavel_workspace::store::CaseNames;
+use gavel_workspace::{Problem, Workspace};
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 

@@ -1,17 +1,16 @@
 //! The plans of a round, and the reports of problems that have none.
 
-use crate::base::parallel;
-use crate::base::workspace::Problem;
-use crate::base::workspace::cases::{Case, Suite};
-use crate::base::{text, ui};
-use crate::judge::build::BuildError;
-use crate::judge::engine::Engine;
-use crate::judge::judges::Judge;
-use crate::judge::location::Location;
-use crate::judge::plan::{Effort, Plan, Profile, Selection};
-use crate::judge::results::{ProblemResult, SolutionResult};
-use crate::tools::stress::described;
 use anyhow::{Result, bail};
+use gavel_build::judges::Judge;
+use gavel_build::plan::{Effort, Plan, Profile, Selection};
+use gavel_build::{BuildError, Location};
+use gavel_judge::engine::Engine;
+use gavel_judge::results::{ProblemResult, SolutionResult};
+use gavel_os::{parallel, ui};
+use gavel_stress::described;
+use gavel_text as text;
+use gavel_workspace::Problem;
+use gavel_workspace::cases::{Case, Suite};
 
 /// One plan for each problem, or the reason why it cannot be judged.
 pub fn plans(problems: &[Problem], selection: &Selection) -> Result<Vec<Result<Plan>>> {

@@ -1,13 +1,12 @@
 //! Prints the reports of a round as they come.
 
 use super::round::{Round, Screen};
-use crate::base::ui;
-use crate::base::verdict::Verdict;
-use crate::base::workspace::{Problem, Workspace};
 use crate::cli::Format;
-use crate::judge::report::human::{self, Layout, Listing};
-use crate::judge::report::{View, short};
-use crate::judge::results::ProblemResult;
+use gavel_judge::report::human::{self, Layout, Listing};
+use gavel_judge::report::{View, short};
+use gavel_judge::results::ProblemResult;
+use gavel_os::ui;
+use gavel_workspace::{Problem, Verdict, Workspace};
 
 /// Under `--watch`, for the contest's line, the footer and the cursor.
 const SPARE_ROWS: usize = 3;

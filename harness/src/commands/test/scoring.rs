@@ -1,16 +1,15 @@
 //! What a round adds for scored problems: shares of the best, `--against` and `--save`.
 
-use crate::base::score::Score;
-use crate::base::verdict::Verdict;
-use crate::base::workspace::Workspace;
-use crate::base::{files, text, ui};
 use crate::cli::Test;
 use crate::commands::scores::compare;
-use crate::judge::history::latest::{KeptCase, Latest, Origin};
-use crate::judge::history::{Digest, History, Params, Run, ScoredProblem, bests};
-use crate::judge::plan::Plan;
-use crate::judge::results::{ProblemResult, SolutionResult};
 use anyhow::Result;
+use gavel_build::plan::Plan;
+use gavel_judge::history::latest::{KeptCase, Latest, Origin};
+use gavel_judge::history::{Digest, History, Params, Run, ScoredProblem, bests};
+use gavel_judge::results::{ProblemResult, SolutionResult};
+use gavel_os::{files, ui};
+use gavel_text as text;
+use gavel_workspace::{Score, Verdict, Workspace};
 use std::collections::HashMap;
 
 pub struct Scoring<'a> {

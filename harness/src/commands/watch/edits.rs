@@ -1,12 +1,12 @@
 //! The keys that ask for text, or change a problem's settings.
 
 use super::input::{self, Ending};
-use crate::base::os::Keyboard;
-use crate::base::workspace::{Problem, Workspace};
 use crate::cli::{PlainFormat, Set};
 use crate::commands::{add_case, describe, set};
-use crate::tools::description::Description;
 use anyhow::Result;
+use gavel_input::description::Description;
+use gavel_os::Keyboard;
+use gavel_workspace::{Problem, Workspace};
 
 pub fn apply(workspace: &Workspace, problem: &Problem, settings: &str) -> Result<bool> {
     let words = [problem.name.as_str()].into_iter().chain(settings.split(' ')).map(String::from);

@@ -1,9 +1,8 @@
 //! File events, in bursts.
 
-use crate::base::cancel::PATIENCE;
-use crate::base::files;
-use crate::base::workspace::Workspace;
 use anyhow::{Context, Result};
+use gavel_os::{PATIENCE, files};
+use gavel_workspace::Workspace;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use std::collections::BTreeSet;
 use std::path::PathBuf;

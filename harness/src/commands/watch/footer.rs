@@ -1,10 +1,10 @@
 //! The line of verdicts and the keys, below a watch's report.
 
-use crate::base::ui::{self, DIM, paint};
-use crate::base::workspace::Workspace;
-use crate::base::workspace::contest::{self, Member};
-use crate::base::workspace::status::Stamper;
-use crate::judge::report::human;
+use gavel_judge::report::human;
+use gavel_os::ui::{self, DIM, paint};
+use gavel_workspace::Workspace;
+use gavel_workspace::contest::{self, Member};
+use gavel_workspace::status::Stamper;
 use std::time::{Duration, Instant};
 
 /// Another terminal or an editor may change a verdict at any time.
@@ -22,8 +22,7 @@ impl Footer {
     pub fn show(workspace: &Workspace, current: Option<&str>, keys: String) -> Self {
         let mut members = current.and_then(|it| contest::members(it).ok()).unwrap_or_default();
         if let (Some(name), ..=1) = (current, members.len()) {
-            members =
-                vec![Member { letter: crate::base::text::clip(name, 60), name: name.to_owned() }];
+            members = vec![Member { letter: gavel_text::clip(name, 60), name: name.to_owned() }];
         }
         let current = current.map(String::from);
         let mut footer =

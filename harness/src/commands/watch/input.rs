@@ -1,8 +1,7 @@
 //! Tells keys from pasted text, and asks the user for text.
 
-use crate::base::cancel::PATIENCE;
-use crate::base::os::{self, Keyboard};
-use crate::base::{text, ui};
+use gavel_os::{self as os, Keyboard, PATIENCE, ui};
+use gavel_text as text;
 use std::thread;
 use std::time::{Duration, Instant};
 

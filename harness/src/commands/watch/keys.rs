@@ -1,8 +1,8 @@
 //! The keys of a watch, and the footer that shows those which matter now.
 
 use super::task::{Offers, Task};
-use crate::judge::results::Remedy;
-use crate::tools::submission::Checks;
+use crate::submission::Checks;
+use gavel_judge::results::Remedy;
 
 #[derive(Clone, PartialEq)]
 pub enum Action {

@@ -1,9 +1,9 @@
 //! Which problems a user has really saved. A new date on a file is no save.
 
-use crate::base::parallel;
-use crate::base::workspace::status::{Stamp, is_input, own_stamp};
-use crate::base::workspace::{Workspace, problem_names};
 use anyhow::Result;
+use gavel_os::parallel;
+use gavel_workspace::status::{Stamp, is_input, own_stamp};
+use gavel_workspace::{Workspace, problem_names};
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 

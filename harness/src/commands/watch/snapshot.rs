@@ -1,8 +1,8 @@
 //! The content of all that a round depends on.
 
-use crate::base::files;
-use crate::base::workspace::status::is_input;
-use crate::base::workspace::{case_dir, crate_dir, folders};
+use gavel_os::files;
+use gavel_workspace::status::is_input;
+use gavel_workspace::{case_dir, crate_dir, folders};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 

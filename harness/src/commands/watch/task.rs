@@ -1,21 +1,19 @@
 //! What a watch can do in the background, while it goes on listening.
 
 use super::snapshot::{OwnChanges, Snapshot};
-use crate::base::cancel::Cancel;
-use crate::base::verdict::Verdict;
-use crate::base::workspace::cases::Suite;
-use crate::base::workspace::{Problem, Role, Workspace};
-use crate::base::{files, programs, ui};
 use crate::cli::{Stress, Test};
 use crate::commands::test::{Round, Screen};
 use crate::commands::{add_kit, problems_of, stress, submit};
-use crate::judge::engine::Engine;
-use crate::judge::results::{ProblemResult, Remedy};
-use crate::tools::guard::OutputPath;
-use crate::tools::library;
-use crate::tools::scaffold::kit::{self, KitFile};
-use crate::tools::submission::{self, Attacked, Checks, Options};
+use crate::guard::OutputPath;
+use crate::library;
+use crate::submission::{self, Attacked, Checks, Options};
 use anyhow::{Result, bail};
+use gavel_import::scaffold::kit::{self, KitFile};
+use gavel_judge::engine::Engine;
+use gavel_judge::results::{ProblemResult, Remedy};
+use gavel_os::{Cancel, files, programs, ui};
+use gavel_workspace::cases::Suite;
+use gavel_workspace::{Problem, Role, Verdict, Workspace};
 use std::collections::{BTreeSet, VecDeque};
 use std::path::PathBuf;
 

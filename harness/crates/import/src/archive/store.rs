@@ -1,0 +1,381 @@
+//! Turns each solution of an archive into a problem. Cargo runs once, at the end.
+
+use super::contents::Archive;
+use super::contest::{Binary, Contest};
+use super::heuristic::Repository;
+use super::known::{Known, Marks, Match};
+use super::krate::Crate;
+use super::single_files::is_program;
+use super::untouched::is_untouched;
+use super::{beside, check_program, sidecar, suite};
+use crate::layout;
+use crate::package::{GIGABYTE_OF_MEMORY, Package};
+use crate::pairing::{self, Side};
+use crate::scaffold::names::{self, Taken};
+use crate::scaffold::{self, Blueprint, MANIFEST};
+use crate::store::{add_to, write};
+use anyhow::{Result, ensure};
+use gavel_os::{self as os, Cancel, files};
+use gavel_text as text;
+use gavel_workspace::config::Config;
+use gavel_workspace::manifest::Manifest;
+use gavel_workspace::store::Store;
+use gavel_workspace::{Address, Goal, Workspace, crate_dir, lockfile};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+#[derive(Default)]
+pub struct Tally {
+    pub created: Vec<Created>,
+    /// Solutions that an earlier import brought, and the cases that were added to them now.
+    pub known: usize,
+    pub added_cases: usize,
+    /// The problems among those whose source in the archive has changed since.
+    pub edited: Vec<String>,
+    pub untouched: usize,
+    /// Check programs that a comment turns off.
+    pub ignored: Vec<String>,
+    /// Check programs that judge themselves.
+    pub standalone: Vec<String>,
+    /// Files with a `main` that seem to be no solution, and case files that belong to no solution.
+    pub stray_programs: Vec<String>,
+    pub stray_cases: Vec<String>,
+    /// Rust files beside the solutions that are no program, and no part of one.
+    pub without_main: Vec<String>,
+    /// The other programs in the repository of a heuristic solver, and generated copies.
+    pub helpers: Vec<String>,
+    pub notes: Vec<String>,
+    /// What did not come, and why.
+    pub failures: Vec<(String, String)>,
+}
+
+pub struct Created {
+    written: scaffold::Written,
+    pub name: String,
+    pub cases: usize,
+    pub settings: Config,
+    dependencies: toml::Table,
+}
+
+struct Importer<'a> {
+    archive: &'a Archive,
+    wanted_name: Option<&'a str>,
+    goal: Option<Goal>,
+    store: Store,
+    taken: Taken,
+    known: Known,
+    /// The workspace's root, with all links followed.
+    root: PathBuf,
+    /// The files of the archive that some solution has, whether or not it came.
+    claimed: BTreeSet<PathBuf>,
+    tally: Tally,
+}
+
+/// `progress` is told how many packages are done, and how many there are.
+pub fn store(
+    workspace: &Workspace,
+    archive: &Archive,
+    name: Option<&str>,
+    goal: Option<Goal>,
+    progress: impl Fn(usize, usize),
+) -> Result<Tally> {
+    let mut importer = Importer {
+        archive,
+        wanted_name: name,
+        goal,
+        store: Store::open(workspace)?,
+        taken: Taken::load()?,
+        known: Known::load()?,
+        root: os::real_path(&workspace.root)?,
+        claimed: BTreeSet::new(),
+        tally: Tally::default(),
+    };
+    // One Cargo.lock cannot hold a problem and a library of one name.
+    for library in archive.libraries.iter().filter_map(|dir| Manifest::load(dir).ok()) {
+        importer.taken.add_package(&library.name);
+    }
+    if name.is_some() && archive.only_suite.is_none() {
+        let is_single = match (&archive.repositories[..], &archive.packages[..]) {
+            ([repository], packages) => packages.iter().all(|dir| repository.holds(dir)),
+            (_, [package]) => Contest::read(package)?.binaries.len() == 1,
+            (_, []) => archive.programs.len() == 1,
+            _ => false,
+        };
+        ensure!(
+            is_single,
+            "--name is for one problem, and this holds several; `rename` changes a name later"
+        );
+    }
+    for (done, dir) in archive.packages.iter().enumerate() {
+        Cancel::default().check()?;
+        progress(done, archive.packages.len());
+        match Contest::read(dir) {
+            Ok(contest) => importer.add_contest(&contest, &BTreeSet::new()),
+            Err(error) => {
+                importer.claimed.extend(beside::own_files(dir));
+                importer.fail(dir, &error);
+            }
+        }
+    }
+    if name.is_none() || archive.packages.is_empty() {
+        importer.add_single_files()?;
+    }
+    if archive.only_suite.is_none() && !archive.is_one_file {
+        importer.note_strays();
+    }
+    for tools in &archive.lone_tools {
+        let advice =
+            "no one solver belongs to these tools; import their folder with --name PROBLEM";
+        importer.fail(tools, &anyhow::anyhow!(advice));
+    }
+    lock(&mut importer.tally, &mut importer.store).map(|()| importer.tally)
+}
+
+impl Importer<'_> {
+    /// The files in `other_folders` belong to other solutions.
+    fn add_contest(&mut self, contest: &Contest, other_folders: &BTreeSet<&Path>) {
+        let is_own = |file: &&PathBuf| {
+            let mut between = file.ancestors().take_while(|it| *it != contest.dir);
+            !self.claimed.contains(*file) && !between.any(|it| other_folders.contains(it))
+        };
+        let own_files = beside::own_files(&contest.dir);
+        let relative = own_files.iter().filter(is_own).map(|it| files::relative(it, &contest.dir));
+        let case_files = Vec::from_iter(relative.filter(|it| pairing::read_strictly(it).is_some()));
+        let only = &self.archive.only_suite;
+        for binary in contest.binaries.iter().filter(|it| only.is_none() || it.suite == *only) {
+            if let Err(error) = self.add_solution(contest, binary, &case_files) {
+                self.fail(&binary.source, &error);
+            }
+        }
+    }
+
+    fn add_single_files(&mut self) -> Result<()> {
+        let archive = self.archive;
+        let mut by_folder: BTreeMap<&Path, Vec<PathBuf>> = BTreeMap::new();
+        for file in archive.programs.iter().filter(|it| !self.claimed.contains(*it)) {
+            by_folder.entry(files::parent(file)).or_default().push(file.clone());
+        }
+        let folders = by_folder.keys().copied().collect();
+        for (dir, sources) in &by_folder {
+            Cancel::default().check()?;
+            match Contest::of_files(sources, &archive.libraries) {
+                Ok(contest) => self.add_contest(&contest, &folders),
+                Err(error) => self.fail(dir, &error),
+            }
+        }
+        Ok(())
+    }
+
+    fn note_strays(&mut self) {
+        let archive = self.archive;
+        let solution_folders =
+            BTreeSet::from_iter(archive.programs.iter().map(|it| files::parent(it)));
+        let homes = BTreeSet::from_iter(archive.packages.iter().chain([&archive.root]));
+        let homes = homes.into_iter().filter(|dir| archive.repository_of(dir).is_none());
+        for path in homes.flat_map(|dir| beside::own_files(dir)) {
+            let shown = files::relative(&path, &archive.root);
+            if self.claimed.contains(&path) {
+                continue;
+            } else if pairing::read_strictly(&shown).is_some_and(|it| it.side == Side::Input) {
+                self.tally.stray_cases.push(shown);
+            } else if is_program(&path) {
+                self.tally.stray_programs.push(shown);
+            } else if files::has_extension(&path, &["rs"])
+                && solution_folders.contains(files::parent(&path))
+            {
+                self.tally.without_main.push(shown);
+            }
+        }
+    }
+
+    fn fail(&mut self, path: &Path, error: &anyhow::Error) {
+        let inside = format!("{}{}", self.archive.root.display(), std::path::MAIN_SEPARATOR);
+        let cause = format!("{error:#}").replace(&inside, "");
+        let base = if path == self.archive.root { files::parent(path) } else { &self.archive.root };
+        self.tally.failures.push((files::relative(path, base), cause));
+    }
+
+    fn add_solution(
+        &mut self,
+        contest: &Contest,
+        binary: &Binary,
+        case_files: &[String],
+    ) -> Result<()> {
+        self.claimed.insert(binary.source.clone());
+        let shown = files::relative(&binary.source, &self.archive.root);
+        let repository = self.archive.repository_of(&binary.source);
+        if repository.is_some_and(|it| it.solver != binary.source)
+            || sidecar::is_generated_copy(&binary.source)
+        {
+            self.tally.helpers.push(shown);
+            return Ok(());
+        }
+        let source = files::read_text(&binary.source)?;
+        if check_program::is_ignored(&source) {
+            self.tally.ignored.push(shown);
+            return Ok(());
+        }
+        if check_program::is_standalone(&source) {
+            self.tally.standalone.push(shown);
+            return Ok(());
+        }
+        let mut package = sidecar::page(&binary.source, &source).unwrap_or_default();
+        binary.suite.iter().try_for_each(|suite| suite::read(suite, &mut package))?;
+        if repository.is_none() {
+            beside::add_cases(contest, binary, case_files, &mut package)?;
+        }
+        check_program::add_local_cases(&binary.source, &source, &mut package)?;
+        self.claimed.extend(package.case_files().cloned());
+        let marks = Marks::of(binary, &source, &package)?;
+        let existing = self.wanted_name.filter(|name| crate_dir(name).is_dir());
+        let known = match existing {
+            Some(name) => Some(Match::Unchanged(name.to_owned())),
+            None => self.known.find(&marks, binary, &package)?,
+        };
+        let is_only_one = self.archive.is_one_solution(contest) && !package.cases.is_empty();
+        let was_asked_for =
+            self.archive.only_suite.is_some() || repository.is_some() || is_only_one;
+        if known.is_none() && !was_asked_for && is_untouched(&source, contest.template.as_deref()) {
+            self.tally.untouched += 1;
+            return Ok(());
+        }
+        if let Some(repository) = repository {
+            package = self.with_tools(repository, &package)?;
+        }
+        check_program::read_settings(&source, &mut package)?;
+        let mut krate = Crate::of(&contest.manifest, binary, &self.root.join(crate_dir("any")))?;
+        self.claimed.append(&mut krate.origins);
+        if let Some(found) = known {
+            return self.add_to_known(found, package);
+        }
+        let judge = binary.url.as_deref().map(|url| Address::parse(url).site().to_owned());
+        if matches!(judge.as_deref(), Some("atcoder" | "yosupo")) {
+            package.settings.memory_limit.get_or_insert(GIGABYTE_OF_MEMORY);
+        }
+        package.settings.url = binary.url.clone();
+        package.settings.import_id = Some(marks.id());
+        package.settings.imported_from = Some(files::route(&binary.source, &self.root));
+        let name = self.create(binary, krate, package)?;
+        self.known.add(&marks.id(), &name);
+        Ok(())
+    }
+
+    /// The answers in the solver's suite are only examples, but it knows the time limit.
+    fn with_tools(&mut self, repository: &Repository, of_suite: &Package) -> Result<Package> {
+        let time_limit = of_suite.settings.time_limit;
+        let mut package = layout::read(&repository.tools, &repository.tools)?;
+        package.settings.time_limit = time_limit;
+        package.settings.score = self.goal;
+        self.tally.notes.extend(package.fallbacks.drain(..).filter(|_| time_limit.is_none()));
+        self.tally.notes.append(&mut package.notes);
+        Ok(package)
+    }
+
+    fn add_to_known(&mut self, found: Match, package: Package) -> Result<()> {
+        let name = match found {
+            Match::Unchanged(name) => name,
+            Match::Edited(name) => {
+                self.tally.edited.push(name.clone());
+                name
+            }
+        };
+        let stored = add_to(&mut self.store, name, package)?;
+        self.tally.notes.extend(stored.notes.iter().map(|note| format!("{}: {note}", stored.name)));
+        self.tally.added_cases += stored.added_cases;
+        self.tally.known += 1;
+        Ok(())
+    }
+
+    fn create(&mut self, binary: &Binary, krate: Crate, mut package: Package) -> Result<String> {
+        krate.dependencies.keys().for_each(|name| self.taken.add_package(name));
+        // A second program for one problem is better known by its own name than by a number.
+        let own_name = binary.is_check_program.then(|| names::slug(&binary.alias));
+        let mut wishes = [binary.problem.clone()].into_iter().chain(own_name);
+        let name = match self.wanted_name {
+            Some(name) => names::check(name).map(|()| name.to_owned())?,
+            None => wishes
+                .find(|name| self.taken.objection(name).is_none())
+                .unwrap_or_else(|| self.taken.suggestion(&binary.problem)),
+        };
+        let manifest = krate.manifest(&name);
+        // The name of its file selects it anyway, through `imported-from`.
+        let old_names = BTreeSet::from([&binary.target, &binary.alias]).into_iter();
+        let is_lost = |it: &&String| **it != name && **it != files::stem(&binary.source);
+        package.settings.other_names = old_names.filter(is_lost).cloned().collect();
+        let mut blueprint = Blueprint {
+            files: krate.files,
+            case_files: Default::default(),
+            config: package.settings,
+            origin: None,
+        };
+        blueprint.files.insert(MANIFEST.into(), manifest.into());
+        let written = scaffold::write_folders(
+            &mut self.store,
+            &name,
+            &blueprint,
+            |store: &mut Store, dir: &Path| {
+                write(store, dir, &[], package.cases.iter(), &package.support)
+            },
+        )?;
+        self.taken.add(&name);
+        let cases = package.cases.len();
+        let settings = blueprint.config;
+        let dependencies = krate.dependencies;
+        self.tally.created.push(Created {
+            name: name.clone(),
+            cases,
+            settings,
+            dependencies,
+            written,
+        });
+        Ok(name)
+    }
+}
+
+/// Updates Cargo.lock. The problems that keep cargo from it are taken out again.
+fn lock(tally: &mut Tally, store: &mut Store) -> Result<()> {
+    while !tally.created.is_empty() {
+        let Err(refusal) = lockfile::update(&Cancel::default()) else { break };
+        Cancel::default().check()?;
+        let from_cargo = refusal.downcast_ref::<lockfile::CargoRefusal>();
+        let message = from_cargo.map(|it| it.0.replace('\\', "/")).unwrap_or_default();
+        let is_blamed = |it: &&Created| {
+            [
+                format!("`{} v", it.name),
+                format!("crates/{}/Cargo.toml", it.name),
+                format!("crates/{}`", it.name),
+            ]
+            .iter()
+            .any(|sign| message.contains(sign))
+        };
+        let Some(blamed) = tally.created.iter().find(is_blamed) else {
+            tally.created.retain(|created| !created.written.withdraw(store));
+            let edited = tally.created.iter().map(|created| &created.name);
+            return Err(match tally.created.is_empty() {
+                true => refusal.context("nothing was imported"),
+                false => refusal
+                    .context(format!("only what you have edited stays: {}", text::list(edited))),
+            });
+        };
+        let is_named =
+            |key: &str| message.split('`').any(|quoted| quoted.split(' ').next() == Some(key));
+        let culprit = blamed.dependencies.iter().find(|(key, _)| is_named(key));
+        let name = blamed.name.clone();
+        let culprit = culprit.map(|(key, entry)| (key.clone(), entry.clone()));
+        let shares_fault = |it: &mut Created| {
+            it.name == name
+                || culprit
+                    .as_ref()
+                    .is_some_and(|(key, entry)| it.dependencies.get(key) == Some(entry))
+        };
+        let cause = message.split_once("error: ").map_or(&message[..], |(_, cause)| cause);
+        let cause = Vec::from_iter(cause.lines().filter(|line| !line.trim().is_empty())).join("\n");
+        for created in tally.created.extract_if(.., shares_fault) {
+            created.written.withdraw(store);
+            tally
+                .failures
+                .push((created.name, format!("cargo says: {}", text::clip_lines(&cause, 14))));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,66 @@
+//! Adds problems to a workspace. It reads outside formats into a [`Package`] and stores that, and
+//! [`scaffold`] writes a problem's files from a template.
+//!
+//! It must not know how cases are judged, and it prints nothing.
+
+mod ahc;
+pub mod archive;
+pub mod checkout;
+pub mod companion;
+pub mod config_edit;
+mod fingerprints;
+mod folder;
+mod jury;
+mod kattis;
+mod layout;
+mod library_checker;
+mod loose;
+pub mod naming;
+mod package;
+mod pairing;
+mod polygon;
+mod recognise;
+pub mod scaffold;
+pub mod server;
+mod sharing;
+mod solutions;
+mod store;
+pub mod toml_editor;
+mod unzip;
+mod yaml;
+
+pub use package::{NoPackage, Package};
+pub use store::{Stored, store};
+
+use anyhow::{Context, Result};
+use gavel_os::{self as os, files};
+use std::path::Path;
+
+/// Reads the problems in a payload file, a folder or a zip. They may refer to files in `scratch`.
+pub fn read(path: &Path, scratch: &Path) -> Result<Vec<Package>> {
+    let shown = path.display();
+    path.metadata().with_context(|| format!("cannot read {shown}"))?;
+    // A pipe has no real path.
+    let full = os::real_path(path).unwrap_or_else(|_| path.to_owned());
+    if full.is_dir() {
+        return layout::read_all(&full, &full);
+    }
+    if files::has_extension(path, &["zip", "ZIP", "kpp"]) {
+        let notes =
+            unzip::unpack(path, scratch).with_context(|| format!("cannot unpack {shown}"))?;
+        let packages = layout::read_all(scratch, &full.with_extension(""));
+        // The folder that it was unpacked to means nothing to the user.
+        let in_zip = |error: anyhow::Error| {
+            let message = format!("{error:#}");
+            anyhow::anyhow!(message.replace(&*scratch.to_string_lossy(), &shown.to_string()))
+        };
+        let mut packages = packages.map_err(in_zip)?;
+        packages[0].notes.extend(notes);
+        return Ok(packages);
+    }
+    let payload = files::read_text(path).and_then(|text| companion::Payload::parse(&text));
+    let payload = payload.with_context(|| {
+        format!("{shown} is not a folder, a .zip, a .rs file with a `main`, or a Competitive Companion payload")
+    })?;
+    Ok(vec![payload.into_package()])
+}

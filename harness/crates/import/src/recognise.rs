@@ -1,0 +1,168 @@
+//! Finds the problem of the workspace that a package belongs to.
+
+use super::fingerprints::{fingerprint, fingerprints};
+use super::naming::{Basis, FOLDER_PREFIX};
+use super::package::Package;
+use crate::scaffold::names::slug;
+use anyhow::Result;
+use gavel_os::files;
+use gavel_workspace::cases::Suite;
+use gavel_workspace::config::{self, Config};
+use gavel_workspace::store::CaseNames;
+use gavel_workspace::{Address, case_dir, contest, crate_dir, folders, same_page};
+
+pub enum Recognition {
+    Clear(String),
+    /// The problems that it may belong to. Often there is none.
+    Likely(Vec<String>),
+}
+
+pub fn recognise(package: &Package) -> Result<Recognition> {
+    let mut by_title = Vec::new();
+    let mut likely = Vec::new();
+    for name in folders("cases")?.into_iter().filter(|name| crate_dir(name).is_dir()) {
+        let namesake = name == package.identity.name;
+        let config = match Config::load(&case_dir(&name).join(config::FILE_NAME)) {
+            Ok((config, _)) => config,
+            Err(error) if namesake => return Err(error),
+            Err(_) => continue,
+        };
+        let candidate = Candidate { name: &name, config: &config, package };
+        if candidate.is_the_package()? {
+            return Ok(Recognition::Clear(name));
+        } else if candidate.is_solution_of_the_page()? {
+            by_title.push(name);
+        } else if candidate.has_a_similar_name() {
+            likely.push(name);
+        }
+    }
+    Ok(match &by_title[..] {
+        [only] => Recognition::Clear(only.clone()),
+        _ => Recognition::Likely([by_title, likely].concat()),
+    })
+}
+
+fn letters_and_digits(text: &str) -> String {
+    text.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// A problem of the workspace that a package may be.
+struct Candidate<'a> {
+    name: &'a str,
+    config: &'a Config,
+    package: &'a Package,
+}
+
+impl Candidate<'_> {
+    /// The first question that applies decides.
+    fn is_the_package(&self) -> Result<bool> {
+        let basis = &self.package.identity.basis;
+        if self.has_same_id() {
+            // Unrelated folders can have one name.
+            return Ok(*basis != Basis::Folder || shares_cases(self.name, self.package)?);
+        }
+        if let (Some(own), Some(imported)) = (&self.config.url, &self.package.settings.url) {
+            return Ok(self.is_on_page(own, imported));
+        }
+        if self.has_same_name() {
+            let is_judges_name = *basis == Basis::Judge || self.is_named_by_its_judge();
+            return Ok(is_judges_name || shares_cases(self.name, self.package)?);
+        }
+        Ok(self.both_came_from_folders() && is_moved_package(self.name, self.config, self.package)?)
+    }
+
+    /// As `abc096-a` is. A folder `ABC096/A` can be nothing else.
+    fn is_named_by_its_judge(&self) -> bool {
+        let id = self.config.url.as_deref().and_then(|url| Address::parse(url).judge_id());
+        id.is_some_and(|id| slug(&id) == self.name)
+    }
+
+    /// An imported solution with neither page nor cases, whose file has the page's title or number.
+    fn is_solution_of_the_page(&self) -> Result<bool> {
+        let (Some(from), None) = (&self.config.imported_from, &self.config.url) else {
+            return Ok(false);
+        };
+        let stem = letters_and_digits(&files::stem(from.trim_end_matches("/src/main.rs").as_ref()));
+        let site = self.package.identity.id.strip_suffix(&stem).filter(|it| !it.is_empty());
+        let has_its_number = site.is_some_and(|site| from.to_lowercase().contains(site));
+        let is_named = self.package.is_from_page() && self.names_of_package().contains(&stem);
+        Ok((is_named || has_its_number) && Suite::without_shared_cases(self.name)?.cases.is_empty())
+    }
+
+    /// One name ends with the other, and no URL tells the two apart.
+    fn has_a_similar_name(&self) -> bool {
+        let own = letters_and_digits(self.name.trim_start_matches("p-"));
+        let is_similar = |name: &String| {
+            own.len().min(name.len()) > 3 && (own.ends_with(name) || name.ends_with(&own))
+        };
+        (self.config.url.is_none() || self.package.settings.url.is_none())
+            && self.names_of_package().iter().any(is_similar)
+    }
+
+    /// Its name, and its title with and without a letter in front.
+    fn names_of_package(&self) -> Vec<String> {
+        let title = self.package.settings.title.as_deref().unwrap_or_default();
+        let bare = title.trim_start_matches(contest::letter_in_title(title).unwrap_or_default());
+        let names = [&self.package.identity.name, title, bare].map(letters_and_digits);
+        names.into_iter().filter(|it| !it.is_empty()).collect()
+    }
+
+    fn has_same_id(&self) -> bool {
+        self.config.import_id.as_ref() == Some(&self.package.identity.id)
+    }
+
+    fn has_same_name(&self) -> bool {
+        self.name == self.package.identity.name
+    }
+
+    /// Some sites have several problems on one page, which the ids tell apart.
+    fn is_on_page(&self, own: &str, imported: &str) -> bool {
+        let page_decides =
+            self.config.import_id.is_none() || self.package.identity.basis == Basis::Judge;
+        (page_decides && same_page(own, imported))
+            || (self.has_same_name() && is_task_list_of(own, imported))
+    }
+
+    fn both_came_from_folders(&self) -> bool {
+        self.package.identity.basis == Basis::Folder
+            && self.config.import_id.as_ref().is_some_and(|id| id.starts_with(FOLDER_PREFIX))
+    }
+}
+
+/// An archive may know no more than the contest of a solution.
+pub fn is_task_list_of(list: &str, url: &str) -> bool {
+    list.ends_with("/tasks") && url.starts_with(list)
+}
+
+/// Whether the package was imported before from a folder of another name. Without a title, only
+/// several cases that all agree can tell.
+fn is_moved_package(problem: &str, config: &Config, package: &Package) -> Result<bool> {
+    if config.title != package.settings.title {
+        return Ok(false);
+    }
+    let known = Suite::without_shared_cases(problem)?.cases;
+    if config.title.is_some() {
+        return Ok(!known.is_empty() && shares_cases(problem, package)?);
+    }
+    Ok(known.len() > 1
+        && known.len() == package.cases.len()
+        && fingerprints(&known)? == fingerprints(&package.cases)?)
+}
+
+/// Unrelated problems often share a tiny case, so agreement must outweigh disagreement.
+pub fn shares_cases(problem: &str, package: &Package) -> Result<bool> {
+    let known = Suite::without_shared_cases(problem)?.cases;
+    let prints = fingerprints(&known)?;
+    let names = CaseNames::new(&known);
+    let mut agreeing = 0;
+    let mut clashing = 0;
+    for case in &package.cases {
+        let (input, answer) = fingerprint(case)?;
+        let agrees = |known: &Option<u128>| known.is_none() || *known == answer;
+        match prints.get(&input) {
+            Some(answers) if answers.iter().any(agrees) => agreeing += 1,
+            _ => clashing += usize::from(!names.is_free(&case.name)),
+        }
+    }
+    Ok(known.is_empty() || agreeing >= clashing.max(1))
+}

@@ -1,0 +1,235 @@
+//! The generator against the checker, and the checker against inputs that were written by hand.
+
+use super::Description;
+use super::generate::{Inputs, Style, shapes};
+use crate::shrink::{Generated, Subject, shrink};
+
+/// One for each part of the notation, and for the ways in which they meet.
+const DESCRIPTIONS: [&str; 29] = [
+    "n:300; a[n]:-1e18..1e18",
+    "n:2..200 q:200; q(l:1..n r:l+1..=n)",
+    "n:200 m:0..200; m(a:n b:a+1..n)",
+    "t:100; t(n:300; a[n]:9; b[n]:1..a[i]); sum n <= 300",
+    "t:50; t(h:99 w:99; h(s:[.#]{w})); sum h*w <= 400",
+    "h:500 w:500; if 2 <= h*w <= 500; h(s:[.#SG]{w}); if count(s, 'S') == 1 and count(s, 'G') == 1",
+    "n:2..200; p[n]:n distinct; if p[i] != i",
+    "n:99; x[n]:-60..60 increasing; y[n]:0..5 sorted; z[n]:200 decreasing; w[n]:3 reversed",
+    "n:2..200; p[n-1]:1..i; tree(n) ordered w:1e9",
+    "n:30 m:0..300; graph(n, m); connected(n, m) zero-based",
+    "n:30 m:0..99; connected(n, m) loops repeats c:{-1, 1}",
+    "n:12 m:0..n*(n-1); m(u:n v:n; if u != v) distinct",
+    "n:99; n(x:200 distinct t:1e9 increasing)",
+    "n:20; n(x:6 y:6 c:9) distinct(x, y)",
+    "h:9 w:9; a[h][w]:1..h*w distinct",
+    "n:20; a[n][n]:0..9; if a[i][i] == 0",
+    "n:50 q:99; q(1 x:n | 2 l:n r:l..n | 'ask' k:3 b[k]:n); if count(kind, 2) >= 1",
+    "n:2..200 even; s:[AB]{n}; if count(s, 'A') == 1 or n > 4; p:2..1e9 prime; a[n]:99 odd",
+    "n:40; n(s:[a-c]{1..50} distinct); sum len(s) <= 200",
+    "n:30; w[n]:[a-z]{1..5} distinct; op[n]:{add, remove, +}",
+    "x:-9.99..9.99 y:x..10 decimals 3; if x + y >= 0.5",
+    "s:[1-9][0-9]{0..99}; t:[0-9]{len(s)}; if s != t",
+    "n:4..99 a:0..n b:0..n c:0..n; if a + b + c == n - 1",
+    "k:99 n:99; if k <= n; a[n]:0..1e9; if sum(a) <= 1000; b[n]:3; if b[1] < 3 and b[i] != b[i+1]",
+    "n:6; a[2^n]:9; (n-1)(b[n-i]:9)",
+    "a:1e9 b:1e9; if gcd(a, b) == 1 and not a == b and abs(a - b) <= 1e6",
+    "n:50; a[n]:0..n; if sum(a) == n - 1",
+    "n:2..99; s:[abc]{n}; if count(s, 'a') == 1; t:[xy]{1..9}; if count(t, 'x') >= 1",
+    "n:300; n(l:2..999 r:l..999); if r[i] < l[i+1]",
+];
+
+fn inputs(text: &str) -> Inputs {
+    Inputs::new(Description::parse(text).unwrap_or_else(|error| panic!("{error}"))).unwrap()
+}
+
+#[track_caller]
+fn assert_fits(inputs: &Inputs, input: &[u8]) {
+    let description = &inputs.description;
+    let shown = String::from_utf8_lossy(input);
+    assert_eq!(description.check(input), Ok(()), "{}\n{shown}", description.text);
+}
+
+/// Takes an input for a failure while it has a third of its first length.
+struct Shrinking<'a> {
+    inputs: &'a Inputs,
+    least_bytes: usize,
+    replays: usize,
+}
+
+impl Subject for Shrinking<'_> {
+    fn replay(&mut self, choices: &[u64]) -> Option<Generated> {
+        self.replays += 1;
+        let generated = self.inputs.replay(choices)?;
+        assert_fits(self.inputs, &generated.input);
+        Some(generated)
+    }
+
+    fn fails(&mut self, generated: &Generated) -> bool {
+        generated.input.len() >= self.least_bytes
+    }
+
+    fn out_of_time(&self) -> bool {
+        self.replays > 60
+    }
+}
+
+#[test]
+fn all_that_is_generated_or_shrunk_fits() {
+    for text in DESCRIPTIONS {
+        let inputs = &mut inputs(text);
+        let mut shrunk = 0;
+        for index in 0..80 {
+            let made = inputs.make(&Style::of_case(&inputs.description, 1, index));
+            let generated = made.unwrap_or_else(|error| panic!("{text}: {error}"));
+            assert_fits(inputs, &generated.input);
+            let choices: Vec<u64> = generated.draws.iter().map(|draw| draw.choice).collect();
+            assert!(
+                inputs.replay(&choices).is_some_and(|it| it.input == generated.input),
+                "{text}: {index}"
+            );
+            inputs.learn_from(&generated.input);
+            if index % 16 == 3 {
+                let least_bytes = generated.input.len() / 3;
+                let mut subject = Shrinking { inputs, least_bytes, replays: 0 };
+                shrink(generated, &mut subject);
+                shrunk += subject.replays;
+            }
+        }
+        assert!(shrunk > 0, "{text}");
+        for shape in shapes(&inputs.description, 1) {
+            let made = inputs
+                .make(&shape.style)
+                .unwrap_or_else(|error| panic!("{text}, {}: {error}", shape.name));
+            assert_fits(inputs, &made.input);
+        }
+    }
+}
+
+fn shape(text: &str, name: &str) -> String {
+    let inputs = inputs(text);
+    let shape = shapes(&inputs.description, 1).into_iter().find(|it| it.name == name).expect(name);
+    String::from_utf8(inputs.make(&shape.style).unwrap().input).unwrap().trim().replace('\n', "/")
+}
+
+#[test]
+fn each_shape_is_what_its_name_says() {
+    for (text, name, expected) in [
+        ("n:4; a[n]:7", "smallest", "1/1"),
+        ("n:4; a[n]:7", "sorted", "4/1 3 5 7"),
+        ("n:4; a[n]:n distinct", "reversed", "4/4 3 2 1"),
+        ("n:4; a[n]:7", "alternating", "4/7 1 7 1"),
+        ("n:4 k:9; a[n]:7", "low-lists", "4 9/1 1 1 1"),
+        ("n:4; tree(n)", "path", "4/1 2/2 3/3 4"),
+        ("n:4; tree(n)", "star", "4/1 2/1 3/1 4"),
+        ("n:7; p[n-1]:i", "middle", "7/1 1 2 2 3 3"),
+        ("n:9 q:2; q(1 x:n | 2 l:n r:l..n)", "only-kind-2", "9 2/2 1 9/2 1 9"),
+        ("t:3; t(n:6; a[n]:1); sum n <= 6", "highest", "1/6/1 1 1 1 1 1"),
+        ("t:3; t(n:6; a[n]:1); sum n <= 6", "most-tests", "3/2/1 1/2/1 1/2/1 1"),
+        ("h:9 w:9; if h*w <= 9; h(s:[a]{w})", "random", "3 3/aaa/aaa/aaa"),
+        ("h:4 w:4; if h*w <= 4; h(s:[a]{w})", "first-size-smallest", "1 4/aaaa"),
+    ] {
+        assert_eq!(shape(text, name), expected, "{text}: {name}");
+    }
+}
+
+#[test]
+fn a_misfit_is_named_with_its_place_and_its_bound() {
+    for (text, input, expected) in [
+        ("n:5; a[n]:9", "\u{feff}2 \r\n\r\n1  9", ""),
+        ("n:0..5; a[n]:9; k:1", "0\n1\n", ""),
+        ("n:5; a[n]:9", "2\n1 10", "line 2, token 2: `a[2]` is `10`, above its upper bound of 9"),
+        ("n:5; a[n]:9", "2\n1\n2", "line 2: the line ends where `a[2]` should come"),
+        ("n:5; a[n]:9", "1 1", "line 1, token 2: the line should have ended"),
+        ("n:5", "1\n1", "line 2, token 1: the input should have ended"),
+        ("n:5", "x", "not an integer"),
+        ("l:5 r:l..5", "3 2", "below its lower bound of 3"),
+        ("a[3]:9 distinct", "1 2 1", "token 3: `a[3]` is `1`, which has come before"),
+        ("3(a:9 increasing)", "1\n2\n2", "line 3, token 1: `a` is `2`, which is out of order"),
+        ("2(a:9 b:9) distinct", "1 2\n1  2", "line 2: the same has come before"),
+        ("s:[a-z]{2}", "abc", "3 characters and not 2"),
+        ("s:[A-Z][a-z]{0..5}", "AbC", "character 3, `C`, is not allowed"),
+        ("x:0.0..1.0", "0.25", "write `decimals 2`"),
+        ("2(1 x:5 | 2 y:{a, b})", "1 5\n2 c", "`y` is `c`, which is not one of a, b"),
+        ("tree(4)", "1 2\n2 3\n3 1", "do not connect"),
+        ("graph(3, 2)", "1 2\n2 1", "line 2: this edge has come before"),
+        ("graph(3, 1)", "1 4", "the vertex 4 is not from 1 to 3"),
+        ("2(n:9); sum n <= 9", "5\n5", "`sum n <= 9` does not hold"),
+        ("p[3]:3; if p[i] != i", "2 1 3", "does not hold for i = 3"),
+        ("n:9 odd", "4", "`n` is odd does not hold"),
+        ("n:1e18; n(a[0]:9)", "1000000000000000000", ""),
+    ] {
+        let misfit =
+            Description::parse(text).unwrap().check(input.as_bytes()).err().unwrap_or_default();
+        assert!(
+            misfit.contains(expected) && misfit.is_empty() == expected.is_empty(),
+            "{text}: {misfit}"
+        );
+    }
+}
+
+#[test]
+fn an_error_points_at_its_place_and_gives_an_example() {
+    let deep = "1(".repeat(99) + "x:1";
+    for (text, rest, cause) in [
+        ("N:5; a[n]:9", "n]:9", "did you mean `N`?"),
+        ("n:5; a[n:9", ":9", "`]` is missing"),
+        ("n:5 n:5", "n:5", "there is a `n` already"),
+        ("n:9..1", "9..1", "this range is empty"),
+        ("n:1e30", "1e30", "string of digits"),
+        ("n:5; a[n]:9; if a > 1", "a > 1", "takes one index"),
+        ("t:5; t(n:5", "", "`)` is missing"),
+        ("s:[a-z{5}", "", "ends with `]`"),
+        ("n:5; if n", "", "a comparison is missing"),
+        ("", "", "a line of the input is missing"),
+        (&deep, "1(1(1(1(1(1(1(1(1(1(1(1(1(1(1(1(1(1(…", "nested deeper"),
+    ] {
+        let error = Description::parse(text).err().expect(text).to_string();
+        let [message, line, caret, example] = error.lines().collect::<Vec<_>>()[..] else {
+            panic!("{error}")
+        };
+        assert!(message.contains(cause) && example.starts_with("for example: "), "{error}");
+        assert_eq!(&line[caret.len() - 1..], rest, "{error}");
+    }
+}
+
+#[test]
+fn what_cannot_be_made_is_an_error() {
+    for (text, cause) in [
+        ("n:5..9; a[n]:3 distinct", "`a` has enough different values"),
+        ("a:9 b:9; if a + b > 18", "`if a + b > 18`"),
+        ("n:3 m:5..9; graph(n, m)", "the edges fit"),
+        ("n:1e9; a[n]:9", "more than 32.0 MiB"),
+        ("t:1e4; t(n:2e5; a[n]:9)", "sum n <= 2e5"),
+    ] {
+        let inputs = inputs(text);
+        let error = inputs.make(&Style::largest(&inputs.description, 0)).err().expect(text);
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+/// Every piece of every description, cut off or with one character left out.
+#[test]
+fn no_text_makes_the_parser_or_the_generator_panic() {
+    let mut parsed = 0;
+    for text in DESCRIPTIONS {
+        for at in 0..text.len() {
+            for damaged in [text[..at].to_owned(), format!("{}{}", &text[..at], &text[at + 1..])] {
+                let Some(inputs) =
+                    Description::parse(&damaged).ok().and_then(|it| Inputs::new(it).ok())
+                else {
+                    continue;
+                };
+                parsed += 1;
+                if let Some(generated) = inputs.replay(&[1, 2, 1, 3, 0, 2, 5]) {
+                    assert_fits(&inputs, &generated.input);
+                }
+            }
+        }
+    }
+    assert!(parsed > 300);
+}
+
+#[test]
+fn rows_that_leave_no_room_are_made_fewer() {
+    let input = shape("n:100 m:n*n; m(x:n y:n) distinct", "random");
+    assert!(input.starts_with("100 5000/"), "{}", &input[..20]);
+}

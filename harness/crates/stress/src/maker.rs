@@ -1,0 +1,233 @@
+//! Calls the generator and the brute force one at a time, so that a fault has one owner.
+
+use super::helpers::{Helpers, Origin};
+use super::peer::{Heard, Peer, Stray, pack, unpack};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use gavel_build::plan::{Job, Program, Setup, helper_limits};
+use gavel_input::description::generate::{Inputs, Style};
+use gavel_input::shrink::{Draw, Generated, Kind, Load};
+use gavel_judge::engine::Engine;
+use gavel_judge::execute::{self, Run, Wiring};
+use gavel_judge::report::crash_cause;
+use gavel_os::{Ending, Launch, Stop};
+use gavel_text::units::Time;
+use gavel_workspace::cases::{Case, Data};
+use std::fmt;
+use std::time::Duration;
+
+/// For one call of the generator or the brute force.
+pub(super) const HELPER_TIME: Duration = Duration::from_secs(10);
+/// A limit that no peer reaches; the harness times each request instead.
+pub(super) const UNLIMITED: Duration = Duration::from_secs(1 << 30);
+const MAX_INPUT_BYTES: u64 = 1 << 30;
+
+pub enum Recipe<'a> {
+    Case {
+        seed: u64,
+        index: u64,
+    },
+    Max {
+        seed: u64,
+    },
+    /// For a Rust generator, with the numbers of a shape.
+    Extreme {
+        seed: u64,
+        shape: [u64; 3],
+    },
+    Styled(&'a Style),
+    Uniform {
+        seed: u64,
+    },
+    Replay(&'a [u64]),
+}
+
+/// The error for a helper that was stopped.
+#[derive(Debug)]
+pub struct TooSlow(String);
+
+impl fmt::Display for TooSlow {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+pub struct Maker<'a> {
+    engine: &'a Engine<'a>,
+    helpers: &'a Helpers,
+    peer: Option<Peer>,
+    /// For each call.
+    time: Time,
+    /// For a generator that is a program of its own, after its seed.
+    pub arguments: &'a [String],
+}
+
+impl<'a> Maker<'a> {
+    pub fn new(engine: &'a Engine, helpers: &'a Helpers, time: Duration) -> Self {
+        Self { engine, helpers, peer: None, time: Time(time), arguments: &[] }
+    }
+
+    /// The next call gets a new process, free of whatever earlier ones left in statics.
+    pub fn refresh(&mut self) {
+        self.peer = None;
+    }
+
+    pub fn generate(&mut self, recipe: Recipe) -> Result<Generated> {
+        match (&self.helpers.origin, recipe) {
+            (Origin::Worker, recipe) => self.ask_worker(recipe),
+            (Origin::Description(inputs), recipe) => describe(inputs, recipe),
+            (Origin::Program(program), Recipe::Case { seed, index }) => {
+                self.run_generator(program, seed.wrapping_add(index))
+            }
+            (Origin::Program(program), Recipe::Uniform { seed }) => {
+                self.run_generator(program, seed)
+            }
+            (Origin::Program(_), _) => bail!("this generator takes only a seed"),
+        }
+    }
+
+    /// Whether `crates/kit` is new enough for [`Recipe::Extreme`]. It is known after the first input.
+    pub fn knows_shapes(&self) -> bool {
+        self.peer.as_ref().is_some_and(|peer| peer.version >= 3)
+    }
+
+    fn ask_worker(&mut self, recipe: Recipe) -> Result<Generated> {
+        let (tag, numbers) = match recipe {
+            Recipe::Case { seed, index } => (b'G', pack(&[seed, index])),
+            Recipe::Max { seed } => (b'M', pack(&[seed])),
+            Recipe::Extreme { seed, shape: [sizes, values, tree] } => {
+                (b'X', pack(&[seed, sizes, values, tree]))
+            }
+            Recipe::Uniform { seed } => (b'U', pack(&[seed])),
+            Recipe::Replay(choices) => (b'R', pack(choices)),
+            Recipe::Styled(_) => bail!("only a description takes a style"),
+        };
+        let Ok([input, record]) =
+            <[Vec<u8>; 2]>::try_from(self.call("generator", tag, &numbers)?)
+        else {
+            bail!("the harness and crates/kit are of different versions");
+        };
+        let draw = |&[choice, max, kind]: &[u64; 3]| {
+            let kind = [Kind::Value, Kind::Size, Kind::Parent].get(kind as usize).copied();
+            Draw { choice, max, kind: kind.unwrap_or(Kind::Value) }
+        };
+        let draws = unpack(&record).as_chunks().0.iter().map(draw).collect();
+        Ok(Generated { input, draws, load: Load::default() })
+    }
+
+    /// `None` if there is neither a brute force nor a reference solution.
+    pub fn answer(&mut self, input: &[u8]) -> Result<Option<Vec<u8>>> {
+        match (&self.helpers.reference, &self.helpers.worker) {
+            (Some(reference), _) => self.run_reference(reference, input).map(Some),
+            (None, Some(_)) => Ok(self.call("brute force", b'B', input)?.pop()),
+            (None, None) => Ok(None),
+        }
+    }
+
+    fn run_generator(&self, program: &Program, seed: u64) -> Result<Generated> {
+        let work_dir = self.engine.work_dirs.take()?;
+        let launch =
+            Launch::new(&program.command, &work_dir.solution_dir, helper_limits(self.time.0));
+        let launch = launch
+            .with_args([seed.to_string()])
+            .with_args(self.arguments)
+            .with_env("RUST_BACKTRACE", 0);
+        let run =
+            execute::run(&launch, execute::no_input()?, MAX_INPUT_BYTES, &self.engine.cancel)?;
+        self.check("generator", &run).with_context(|| format!("with the argument {seed}"))?;
+        ensure!(!run.stdout.is_empty(), "the generator printed nothing for the argument {seed}");
+        Ok(Generated { input: run.stdout, draws: Vec::new(), load: Load::default() })
+    }
+
+    fn run_reference(&self, reference: &Setup, input: &[u8]) -> Result<Vec<u8>> {
+        let mut setup = reference.clone();
+        setup.settings.stops = helper_limits(self.time.0);
+        let case = Case { name: String::new(), input: Data::Bytes(input.to_vec()), answer: None };
+        let work_dir = self.engine.work_dirs.take()?;
+        let cancel = &self.engine.cancel;
+        let record =
+            execute::attempt(Job { setup: &setup, case: &case }, Wiring::Plain, &work_dir, cancel)?;
+        self.check("reference solution", &record.solution)?;
+        record.output.context("the reference solution did not write the output file")
+    }
+
+    fn call(&mut self, who: &str, tag: u8, field: &[u8]) -> Result<Vec<Vec<u8>>> {
+        let worker = self.helpers.worker.as_ref().context("there is no kit/stress.rs")?;
+        let start = || Peer::start(worker, &[], helper_limits(UNLIMITED), &self.engine.cancel);
+        let mut peer = self.peer.take().map_or_else(start, Ok)?;
+        peer.send(tag, &[field])?;
+        let fields = self.await_reply(who, tag, &mut peer)?;
+        if peer.version == 1 && fields.first().is_some_and(Vec::is_empty) {
+            // Version 1 lets go of a `print!` without a line end only after a hunt, even an empty one.
+            peer.send(b'H', &[&pack(&[0; 4])])?;
+            self.await_reply(who, b'H', &mut peer)?;
+        }
+        self.peer = Some(peer);
+        Ok(fields)
+    }
+
+    fn await_reply(&self, who: &str, tag: u8, peer: &mut Peer) -> Result<Vec<Vec<u8>>> {
+        let deadline = peer.time_taken() + self.time.0;
+        while peer.time_taken() < deadline {
+            let heard = peer.listen()?;
+            match peer.stray()? {
+                Some(Stray::Stdout) => bail!(
+                    "the {who} printed to stdout, where it is lost; write to its `Write` argument with `writeln!` instead of `println!`"
+                ),
+                Some(Stray::Stdin) => bail!(
+                    "the {who} read stdin, which does not hold the case; read its `reader` argument, with proconio by `input! {{ from proconio::source::once::OnceSource::new(reader), … }}`"
+                ),
+                None => {}
+            }
+            match heard {
+                Heard::Silence => {}
+                Heard::Message(_, fields) => return Ok(fields),
+                Heard::Ended(_) if tag == b'U' && peer.version == 1 => {
+                    bail!(
+                        "crates/kit is too old to give uniformly distributed random numbers; `gavel init --update` brings it up to date"
+                    )
+                }
+                Heard::Ended(run) => {
+                    self.check(who, &run)?;
+                    bail!("the {who} called `process::exit`; return from it instead");
+                }
+            }
+        }
+        Err(self.too_slow(who))
+    }
+
+    fn check(&self, who: &str, run: &Run) -> Result<()> {
+        let last_words = run.stderr.last_words();
+        let error = last_words.lines().last().and_then(|line| line.strip_prefix("error: "));
+        match (run.stopped, &run.ending, error) {
+            (Some(Stop::Cpu | Stop::Idle), ..) => Err(self.too_slow(who)),
+            (Some(Stop::Memory), ..) => bail!("the {who} ran out of memory"),
+            (Some(_), ..) => bail!("the {who} printed without end"),
+            (None, Ending::Code(0), _) => Ok(()),
+            (None, Ending::Code(1), Some(error)) => bail!("the {who} failed: {error}"),
+            (None, ..) => bail!("the {who} {}", crash_cause(run)),
+        }
+    }
+
+    fn too_slow(&self, who: &str) -> anyhow::Error {
+        let cure = match self.helpers.origin {
+            Origin::Description(_) => "",
+            _ => "; if it is only slow, lower the generator's sizes",
+        };
+        anyhow!(TooSlow(format!("the {who} did not finish within {}{cure}", self.time)))
+    }
+}
+
+fn describe(inputs: &Inputs, recipe: Recipe) -> Result<Generated> {
+    match recipe {
+        Recipe::Case { seed, index } => {
+            // A hard condition may rule out one style, and that must not end a stress test.
+            let plain = |_| inputs.make(&Style::example(&inputs.description, 0));
+            inputs.make(&Style::of_case(&inputs.description, seed, index)).or_else(plain)
+        }
+        Recipe::Styled(style) => inputs.make(style),
+        Recipe::Replay(choices) => inputs.replay(choices).context("these choices give no input"),
+        Recipe::Max { seed } | Recipe::Uniform { seed } | Recipe::Extreme { seed, .. } => {
+            inputs.make(&Style::largest(&inputs.description, seed))
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! The layout of `target/gavel`. It holds no source and no case.
+
+use gavel_os::files;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone)]
+pub struct StateDir(PathBuf);
+
+impl StateDir {
+    /// `start_dir` is where a relative `CARGO_TARGET_DIR` starts.
+    pub fn of(root: &Path, start_dir: &Path) -> Self {
+        Self(match std::env::var_os("CARGO_TARGET_DIR").filter(|dir| !dir.is_empty()) {
+            // Workspaces that share the folder may have problems of the same name.
+            Some(shared) => {
+                let id = xxhash_rust::xxh3::xxh3_64(root.as_os_str().as_encoded_bytes());
+                start_dir.join(shared).join(format!("gavel-{id:016x}"))
+            }
+            None => root.join("target").join("gavel"),
+        })
+    }
+
+    pub fn holds(&self, path: &Path) -> bool {
+        files::normalize(path).starts_with(files::normalize(&self.0))
+    }
+
+    /// Held by the one command that may add to the workspace.
+    pub fn store_lock(&self) -> PathBuf {
+        self.0.join("store.lock")
+    }
+
+    /// Shared by the commands that a user is waiting for.
+    pub fn at_work_lock(&self) -> PathBuf {
+        self.0.join("at-work.lock")
+    }
+
+    pub fn journal(&self) -> PathBuf {
+        self.0.join("journal.json")
+    }
+
+    pub fn drafts(&self) -> PathBuf {
+        self.0.join("drafts")
+    }
+
+    /// The build cache, with a folder for each problem.
+    pub fn programs(&self) -> PathBuf {
+        self.0.join("programs")
+    }
+
+    /// The folders in which cargo builds.
+    pub fn cargo(&self) -> PathBuf {
+        self.0.join("cargo")
+    }
+
+    /// The compiler's incremental state, with a folder for each problem.
+    pub fn incremental(&self) -> PathBuf {
+        self.0.join("incremental")
+    }
+
+    /// Remembered passes, with a folder for each profile.
+    pub fn passes(&self) -> PathBuf {
+        self.0.join("passes")
+    }
+
+    /// Outputs that were too long to show, with a folder for each solution.
+    pub fn outputs(&self) -> PathBuf {
+        self.0.join("outputs")
+    }
+
+    /// The files to submit.
+    pub fn bundles(&self) -> PathBuf {
+        self.0.join("bundles")
+    }
+
+    /// Where `run` starts a solution, with a folder for each problem.
+    pub fn run(&self) -> PathBuf {
+        self.0.join("run")
+    }
+
+    pub fn status(&self, problem: &str) -> PathBuf {
+        self.programs().join(problem).join("status.json")
+    }
+
+    /// It exists while the problem is known to have a case that is too heavy for a quick build.
+    pub fn heavy_case_mark(&self, problem: &str) -> PathBuf {
+        self.programs().join(problem).join("has-heavy-case")
+    }
+
+    /// It exists while the problem's last run ended with a second look at a light case.
+    pub fn failure_mark(&self, problem: &str) -> PathBuf {
+        self.programs().join(problem).join("failed-last-time")
+    }
+
+    /// What the extreme inputs last showed, and for which program.
+    pub fn extremes_record(&self, problem: &str) -> PathBuf {
+        self.programs().join(problem).join("extremes.json")
+    }
+
+    pub fn best_scores(&self, problem: &str) -> PathBuf {
+        self.programs().join(problem).join("best-scores.json")
+    }
+
+    /// The last run of a scored problem, saved or not.
+    pub fn latest_run(&self, problem: &str) -> PathBuf {
+        self.0.join("latest").join(problem)
+    }
+
+    /// The trials of `tune`, with a file for each search.
+    pub fn tuning(&self, problem: &str) -> PathBuf {
+        self.0.join("tuning").join(problem)
+    }
+
+    /// What no command can make again, and so is never cleaned up.
+    pub fn records(&self, problem: &str) -> [PathBuf; 2] {
+        [self.latest_run(problem), self.tuning(problem)]
+    }
+
+    /// The folders with entries that can be made again, called `PROBLEM` or `PROBLEM.MORE`.
+    pub fn disposable_dirs(&self) -> Vec<PathBuf> {
+        let mut dirs = files::entries(&self.passes());
+        dirs.extend([self.bundles(), self.cargo(), self.incremental(), self.outputs(), self.run()]);
+        dirs
+    }
+}

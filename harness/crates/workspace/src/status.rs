@@ -1,0 +1,170 @@
+//! What is known of a problem's main solution. It is known only while the files are as they were.
+
+use super::{Workspace, case_dir, crate_dir, manifest};
+use crate::Verdict;
+use gavel_os::{files, parallel};
+use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+/// What people write, as opposed to what an editor or a checker may.
+const INPUT_EXTENSIONS: &[&str] = &[
+    "rs", "toml", "in", "out", "ans", "c", "cc", "cpp", "cxx", "h", "hpp", "py", "sh", "rb", "pl",
+    "js",
+];
+/// A larger file is told by its size and date, so that a look at a whole archive is quick.
+const LARGEST_READ_BYTES: u64 = 64 << 10;
+
+/// The content of a problem's files at one moment.
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, Serialize)]
+pub struct Stamp {
+    /// Of the solution and its libraries.
+    source: u128,
+    /// Of the cases, the settings and the helpers.
+    cases: u128,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Status {
+    /// On all of its cases.
+    pub verdict: Option<Verdict>,
+    /// On the extreme inputs.
+    pub extremes: Option<Verdict>,
+    pub is_submitted: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, Serialize)]
+struct Record {
+    verdict: Option<(Stamp, Verdict)>,
+    extremes: Option<(Stamp, Verdict)>,
+    submitted_source: Option<u128>,
+}
+
+/// What has happened to a solution.
+#[derive(Clone, Copy)]
+pub enum News {
+    Judged(Verdict),
+    Attacked(Verdict),
+    Submitted,
+}
+
+/// Takes the stamps of many problems, and reads each library once.
+#[derive(Default)]
+pub struct Stamper {
+    libraries: Mutex<HashMap<PathBuf, u128>>,
+}
+
+pub fn is_input(path: &Path) -> bool {
+    let is_saved_run = files::parent(path).ends_with("runs");
+    files::has_extension(path, INPUT_EXTENSIONS)
+        && !files::name(path).starts_with(['.', '#'])
+        && !is_saved_run
+}
+
+/// What stands for one file in a stamp.
+type Entry = (Option<u128>, PathBuf);
+
+/// `None` for a file that is no input.
+fn entry(path: PathBuf) -> Option<Entry> {
+    let content = |path: &Path| match path.metadata() {
+        Ok(file) if file.len() > LARGEST_READ_BYTES => {
+            Some(files::fingerprint(&(file.len(), file.modified().ok())))
+        }
+        _ => files::digest(path).ok(),
+    };
+    is_input(&path).then(|| (content(&path), path))
+}
+
+fn digest(entries: impl IntoIterator<Item = Option<Entry>>) -> u128 {
+    let mut all = Vec::from_iter(entries.into_iter().flatten());
+    all.sort();
+    files::fingerprint(&all)
+}
+
+fn files_in(dir: &Path) -> Vec<PathBuf> {
+    files::walk(dir).unwrap_or_default()
+}
+
+/// Of a problem's own two folders.
+pub fn own_stamp(problem: &str) -> Stamp {
+    let dir = crate_dir(problem);
+    let is_helper = |path: &PathBuf| {
+        ["kit", "solutions", "Cargo.toml"].iter().any(|it| path.starts_with(dir.join(it)))
+    };
+    let (helpers, sources): (Vec<_>, Vec<_>) = files_in(&dir).into_iter().partition(is_helper);
+    Stamp {
+        source: digest(sources.into_iter().map(entry)),
+        cases: digest(parallel::map(
+            helpers.into_iter().chain(files_in(&case_dir(problem))),
+            entry,
+        )),
+    }
+}
+
+impl Stamper {
+    pub fn stamp(&self, problem: &str) -> Stamp {
+        let (own, dir) = (own_stamp(problem), crate_dir(problem));
+        let paths = manifest::dependency_paths(&dir).unwrap_or_default();
+        let libraries = paths
+            .iter()
+            .map(|path| files::normalize(&dir.join(path)))
+            .filter(|it| !it.ends_with("crates/kit"));
+        let libraries = Vec::from_iter(libraries.map(|it| self.library(it)));
+        Stamp { source: files::fingerprint(&(own.source, libraries)), ..own }
+    }
+
+    fn library(&self, dir: PathBuf) -> u128 {
+        let mut known = self.libraries.lock().unwrap_or_else(PoisonError::into_inner);
+        *known.entry(dir).or_insert_with_key(|dir| {
+            let others = manifest::path_dependencies([dir.clone()]).unwrap_or_default();
+            // Not in parallel: while it waited, this thread could take up work that needs the lock.
+            digest([dir].into_iter().chain(&others).flat_map(|it| files_in(it)).map(entry))
+        })
+    }
+}
+
+impl Workspace {
+    pub fn status(&self, problem: &str, stamper: &Stamper) -> Status {
+        let Some(record) = files::read_json::<Record>(&self.state.status(problem)) else {
+            return Status::default();
+        };
+        let now = stamper.stamp(problem);
+        let current = |known: Option<(Stamp, Verdict)>| {
+            known.filter(|(stamp, _)| *stamp == now).map(|(_, it)| it)
+        };
+        Status {
+            verdict: current(record.verdict),
+            extremes: current(record.extremes),
+            is_submitted: record.submitted_source == Some(now.source),
+        }
+    }
+
+    /// `stamp` was taken before the files were read.
+    pub fn note(&self, problem: &str, stamp: Stamp, news: News) {
+        let path = self.state.status(problem);
+        let known: Record = files::read_json(&path).unwrap_or_default();
+        let record = match news {
+            News::Judged(verdict) => Record { verdict: Some((stamp, verdict)), ..known },
+            News::Attacked(verdict) => Record { extremes: Some((stamp, verdict)), ..known },
+            News::Submitted => Record { submitted_source: Some(stamp.source), ..known },
+        };
+        if record != known {
+            _ = files::write_json(&path, &record);
+        }
+    }
+}
+
+impl Status {
+    /// A pass of the cases counts only while no extreme input has failed.
+    pub fn worst(self) -> Option<Verdict> {
+        let failed_extremes = self.extremes.filter(|it| it.is_failure());
+        self.verdict.filter(|it| it.is_failure()).or(failed_extremes).or(self.verdict)
+    }
+}
+
+impl Stamp {
+    pub fn has_same_source(self, other: Self) -> bool {
+        self.source == other.source
+    }
+}

@@ -1,0 +1,161 @@
+//! The right to add to the workspace. One command has it at a time, and all that it adds
+//! appears whole or not at all.
+
+use super::Workspace;
+use super::cases::Case;
+use super::journal::{self, Change, Journal, Step};
+use anyhow::{Context, Result, ensure};
+use gavel_os::Cancel;
+use gavel_os::files::drafts::{Drafts, publish};
+use gavel_os::files::{self, portable};
+use gavel_text as text;
+use std::collections::{HashMap, HashSet};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+pub struct Store {
+    pub drafts: Drafts,
+    journal: Journal,
+    _lock: files::Lock,
+}
+
+impl Store {
+    pub fn open(workspace: &Workspace) -> Result<Self> {
+        let lock = files::lock(&workspace.state.store_lock(), &Cancel::default())?;
+        let journal = Journal::of(workspace);
+        journal.finish();
+        Ok(Self { drafts: Drafts::open(workspace.state.drafts()), journal, _lock: lock })
+    }
+
+    /// Finishes the change of a killed command, or waits for one that is being made.
+    pub fn settle(workspace: &Workspace) -> Result<()> {
+        if workspace.state.journal().exists() {
+            Self::open(workspace)?;
+        }
+        Ok(())
+    }
+
+    pub fn apply(&mut self, changes: &[Change]) -> Result<()> {
+        self.journal.apply(changes)
+    }
+
+    /// Also updates Cargo.lock, and undoes the change if cargo refuses it.
+    pub fn apply_and_lock(&mut self, change: Change) -> Result<()> {
+        let changes = [change];
+        self.apply(&changes).context("nothing was changed")?;
+        let locked = super::lockfile::update(&Cancel::default());
+        locked.inspect_err(|_| journal::undo(&changes[0])).context("nothing was changed")
+    }
+
+    /// Never replaces a file.
+    pub fn add_file(&mut self, path: &Path, content: impl Read) -> Result<()> {
+        publish(&self.drafts.write(content)?, path)
+    }
+
+    /// Adds both files or neither, and returns the input's path.
+    pub fn add_case(&mut self, dir: &Path, names: &mut CaseNames, case: &Case) -> Result<PathBuf> {
+        let change = self.draft_case(dir, names, case)?;
+        self.apply(&[change]).context("the case was not added")?;
+        Ok(dir.join(format!("{}.in", case.name)))
+    }
+
+    /// Has git ignore both files of a case, which need not exist yet.
+    pub fn keep_out_of_git(&mut self, dir: &Path, case: &str) -> Result<()> {
+        let path = dir.join(".gitignore");
+        let literal = |it: char| if "[]\\*?".contains(it) { format!("\\{it}") } else { it.into() };
+        let name: String = case.chars().map(literal).collect();
+        let lines = format!("/{name}.in\n/{name}.out\n");
+        if !path.exists() {
+            return self.add_file(&path, lines.as_bytes());
+        }
+        let add = |text: &str| match text.contains(&lines) {
+            true => Ok(text.to_owned()),
+            false if text.is_empty() || text.ends_with('\n') => Ok(format!("{text}{lines}")),
+            false => Ok(format!("{text}\n{lines}")),
+        };
+        self.apply(&[vec![Step::edit(&path, add)?]])
+    }
+
+    /// The change that adds a case.
+    pub fn draft_case(&mut self, dir: &Path, names: &mut CaseNames, case: &Case) -> Result<Change> {
+        names.claim(&case.name)?;
+        let mut change = Change::new();
+        for (data, extension) in [(Some(&case.input), "in"), (case.answer.as_ref(), "out")] {
+            if let Some(data) = data {
+                let from = self.drafts.write(data.reader()?)?;
+                change
+                    .push(Step::Move { from, to: dir.join(format!("{}.{extension}", case.name)) });
+            }
+        }
+        Ok(change)
+    }
+}
+
+/// The names of a problem's cases. Some systems take names that differ in letter case for one.
+#[derive(Default)]
+pub struct CaseNames {
+    taken: HashSet<String>,
+    /// How each folder is spelled.
+    folders: HashMap<String, String>,
+}
+
+impl CaseNames {
+    pub fn new(existing: &[Case]) -> Self {
+        let mut names = Self::default();
+        existing.iter().for_each(|case| names.insert(&case.name));
+        names
+    }
+
+    pub fn is_free(&self, name: &str) -> bool {
+        !self.taken.contains(&name.to_lowercase())
+    }
+
+    /// The first free one of `STEM-1`, `STEM-2` and so on.
+    pub fn numbered(&self, stem: &str) -> String {
+        let mut names = (1u64..).map(|number| format!("{stem}-{number}"));
+        names.find(|name| self.is_free(name)).unwrap_or_default()
+    }
+
+    /// The nearest name that works on every system. It may be taken.
+    pub fn mend(&self, name: &str) -> String {
+        let name = portable::mend(name);
+        let known = name.rmatch_indices('/').find_map(|(at, _)| {
+            Some(self.folders.get(&name[..at].to_lowercase())?.clone() + &name[at..])
+        });
+        known.unwrap_or(name)
+    }
+
+    /// The nearest name that works on every system and is free.
+    pub fn nearest_free(&self, name: &str) -> String {
+        let mended = self.mend(name);
+        if self.is_free(&mended) { mended } else { self.numbered(&mended) }
+    }
+
+    pub fn claim_nearest(&mut self, name: &str) -> String {
+        let free = self.nearest_free(name);
+        self.insert(&free);
+        free
+    }
+
+    pub fn check(&self, name: &str) -> Result<()> {
+        let mended = self.mend(name);
+        ensure!(
+            mended == name,
+            "`{}` cannot name a case on every system; use a name like `{mended}` or `edge/empty`",
+            text::clip(name, 120)
+        );
+        ensure!(self.is_free(name), "a case called `{name}` exists already; choose another name");
+        Ok(())
+    }
+
+    fn claim(&mut self, name: &str) -> Result<()> {
+        self.check(name).map(|()| self.insert(name))
+    }
+
+    fn insert(&mut self, name: &str) {
+        self.taken.insert(name.to_lowercase());
+        for (at, _) in name.match_indices('/') {
+            self.folders.entry(name[..at].to_lowercase()).or_insert_with(|| name[..at].to_owned());
+        }
+    }
+}

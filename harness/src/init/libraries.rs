@@ -1,0 +1,114 @@
+//! The copies of `contest` and `kit` in a user's workspace. A file is replaced only if it is known
+//! to be as some Gavel wrote it.
+
+use anyhow::Result;
+use gavel_import::toml_editor;
+use gavel_os::{Cancel, files, programs};
+use gavel_workspace::{Workspace, crate_dir, root_has_lints};
+use std::fs;
+use std::path::PathBuf;
+use xxhash_rust::xxh3::xxh3_64;
+
+/// In the order in which they depend on each other.
+pub const NAMES: [&str; 2] = ["contest", "kit"];
+
+/// The library, path and text of each of their files, which `build.rs` puts into the program.
+const LIBRARY_FILES: &[(&str, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/libraries.rs"));
+/// In each library's folder: a line for each file as it was written.
+const STAMP: &str = ".gavel-digests";
+/// The same for the first release, whose copies were made by hand.
+const FIRST_RELEASE: &str = include_str!("../../templates/first-release-digests.txt");
+
+#[derive(Default)]
+pub struct Update {
+    pub written: Vec<PathBuf>,
+    /// The user changed these.
+    pub left_alone: Vec<PathBuf>,
+    /// The rest does not compile with those, so nothing was written.
+    pub is_undone: bool,
+}
+
+fn stamp_line(path: &str, text: &str) -> String {
+    format!("{:016x} {path}", xxh3_64(text.trim_end().as_bytes()))
+}
+
+fn current_files(library: &str) -> Result<Vec<(&'static str, String)>> {
+    let has_lints = root_has_lints()?;
+    let own = LIBRARY_FILES.iter().filter(|(owner, ..)| *owner == library);
+    let adapted = own.map(|&(_, path, text)| {
+        let text = text.replace("\r\n", "\n");
+        if has_lints || path != gavel_import::scaffold::MANIFEST {
+            return Ok((path, text));
+        }
+        let without_lints = |manifest: &mut toml_edit::DocumentMut| {
+            manifest.remove("lints");
+            Ok(())
+        };
+        Ok((path, toml_editor::edit(&text, without_lints)?))
+    });
+    adapted.collect()
+}
+
+fn write_stamp(library: &str, current: &[(&str, String)]) -> Result<()> {
+    let lines: String = current.iter().map(|(path, text)| stamp_line(path, text) + "\n").collect();
+    files::replace(&crate_dir(library).join(STAMP), lines.as_bytes())
+}
+
+/// Into a new workspace.
+pub fn install() -> Result<()> {
+    NAMES.iter().try_for_each(|library| {
+        let dir = crate_dir(library);
+        let current = current_files(library)?;
+        for (path, text) in current.iter().filter(|(path, _)| !dir.join(path).exists()) {
+            files::replace(&dir.join(path), text.as_bytes())?;
+        }
+        write_stamp(library, &current)
+    })
+}
+
+pub fn update(workspace: &Workspace, library: &str) -> Result<Update> {
+    let dir = crate_dir(library);
+    let current = current_files(library)?;
+    let stamp = files::read_text(&dir.join(STAMP)).unwrap_or_default();
+    let is_known =
+        |line: &str| stamp.lines().chain(FIRST_RELEASE.lines()).any(|known| known == line);
+    let mut update = Update::default();
+    let mut changes = Vec::new();
+    for (name, text) in &current {
+        let path = dir.join(name);
+        let present = files::read_text(&path).ok().map(|present| stamp_line(name, &present));
+        match present {
+            Some(line) if line == stamp_line(name, text) => {}
+            Some(line) if is_known(&line) => changes.push((fs::read(&path).ok(), path, text)),
+            None if path.symlink_metadata().is_err() => changes.push((None, path, text)),
+            _ => update.left_alone.push(path),
+        }
+    }
+    if changes.is_empty() {
+        return Ok(update);
+    }
+    let must_compile = !update.left_alone.is_empty() && compiles(workspace, library)?;
+    let written =
+        changes.iter().try_for_each(|(_, path, text)| files::replace(path, text.as_bytes()));
+    let is_sound = written.and_then(|()| Ok(!must_compile || compiles(workspace, library)?));
+    if is_sound.as_ref().is_ok_and(|&sound| sound) {
+        update.written = changes.into_iter().map(|(_, path, _)| path).collect();
+        return write_stamp(library, &current).map(|()| update);
+    }
+    for (before, path, _) in changes {
+        match before {
+            Some(content) => files::replace(&path, &content)?,
+            None => _ = fs::remove_file(path),
+        }
+    }
+    is_sound.map(|_| Update { is_undone: true, ..update })
+}
+
+fn compiles(workspace: &Workspace, library: &str) -> Result<bool> {
+    let mut cargo = programs::cargo();
+    cargo.args(["check", "--quiet", "--package", library, "--target-dir"]);
+    cargo
+        .arg(workspace.state.cargo().join(".update"))
+        .env("CARGO_ENCODED_RUSTFLAGS", "--cap-lints=allow");
+    Ok(programs::run(&mut cargo, &Cancel::default())?.success)
+}
