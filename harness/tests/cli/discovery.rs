@@ -162,3 +162,13 @@ fn a_problem_that_was_never_edited_takes_one_line() {
     sandbox.solve("later", ECHO);
     sandbox.run(&["test-all", "--skip-unstarted"]).exits(1);
 }
+
+#[test]
+fn a_member_with_crates_of_its_own_is_not_the_workspace() {
+    let sandbox = Sandbox::with(ECHO, "1", "1");
+    sandbox.library("algo", "", &[("lib.rs", ""), ("../crates/part/notes.txt", "")]);
+    let mut inside = sandbox.command(&["test-all"]);
+    crate::sandbox::Run::of(inside.current_dir(sandbox.path("crates/algo")), "")
+        .exits(0)
+        .says("1 case (1 AC)");
+}

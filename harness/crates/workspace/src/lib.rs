@@ -94,12 +94,17 @@ pub fn root_has_lints() -> Result<bool> {
     Ok(root.get("workspace").is_some_and(|workspace| workspace.get("lints").is_some()))
 }
 
+/// A member may have a folder called `crates` too. A manifest that cannot be read is reported later.
+fn is_root(dir: &Path) -> bool {
+    let is_member = || Manifest::load(dir).is_ok_and(|it| it.get(&["workspace"]).is_none());
+    dir.join("Cargo.toml").is_file() && dir.join("crates").is_dir() && !is_member()
+}
+
 impl Workspace {
     /// Finds the workspace around the current folder and moves to its root.
     pub fn enter() -> Result<Self> {
         let start_dir = env::current_dir().context("the current folder no longer exists")?;
-        let is_root = |dir: &&Path| dir.join("Cargo.toml").is_file() && dir.join("crates").is_dir();
-        let root = start_dir.ancestors().find(is_root).map(Path::to_owned).with_context(|| {
+        let root = start_dir.ancestors().find(|dir| is_root(dir)).map(Path::to_owned).with_context(|| {
             let here = start_dir.display();
             format!(
                 "{here} is not in a Gavel workspace; go to a folder with Cargo.toml and crates/, or make one with `gavel init`"
