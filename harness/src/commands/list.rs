@@ -6,12 +6,13 @@ use anyhow::Result;
 use gavel_import::scaffold::solution_file;
 use gavel_judge::report::human::{column_width, status_cell};
 use gavel_judge::report::json;
+use gavel_os::files;
 use gavel_os::ui::{self, BOLD, RED, paint};
-use gavel_os::{files, parallel};
 use gavel_text::{clip, escape, markdown};
 use gavel_workspace::cases::Suite;
 use gavel_workspace::status::{Stamper, Status};
 use gavel_workspace::{Problem, Verdict, Workspace};
+use rayon::prelude::*;
 use serde::Serialize;
 
 #[derive(Default, Serialize)]
@@ -49,7 +50,7 @@ pub fn list(workspace: &Workspace, args: &List) -> Result<u8> {
             ..Row::default()
         })
     };
-    let rows: Vec<Row> = parallel::map(&problems, row);
+    let rows: Vec<Row> = problems.par_iter().map(row).collect();
     match args.format {
         TableFormat::Human => ui::print(table(&rows)),
         TableFormat::Json => ui::emit(&json::line(&Document { problems: &rows })?)?,

@@ -134,20 +134,20 @@ fn use_jobs(jobs: &Jobs) -> Result<()> {
         ));
     }
     let threads = possible.min(wanted as u64) as usize;
-    Ok(rayon_core::ThreadPoolBuilder::new().num_threads(threads).build_global()?)
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?)
 }
 
 /// Solvers stop by the wall clock, so by default each gets a fast core of its own.
-fn scored_pool(jobs: &Jobs) -> Result<rayon_core::ThreadPool> {
+fn scored_pool(jobs: &Jobs) -> Result<rayon::ThreadPool> {
     let fast_cores = os::performance_cores().unwrap_or(usize::MAX).min(cores());
-    let possible = rayon_core::current_num_threads();
+    let possible = rayon::current_num_threads();
     let threads = if jobs.jobs.is_some() { possible } else { possible.min(fast_cores) };
     if threads > fast_cores {
         ui::warning(format!(
             "-j {threads} exceeds the {fast_cores} physical performance cores, so a solution that runs until a deadline gets less done and scores worse"
         ));
     }
-    Ok(rayon_core::ThreadPoolBuilder::new().num_threads(threads).build()?)
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build()?)
 }
 
 fn connect(choice: &ClusterChoice, engine: &Engine) -> Result<Option<Cluster>> {

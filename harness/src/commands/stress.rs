@@ -64,7 +64,7 @@ pub fn run(engine: &Engine, problem: &Problem, args: &Stress) -> Result<u8> {
     let profile = if args.max { Profile::RELEASE } else { Profile::STRESS };
     let build_helpers = |given| Helpers::build(engine, &plan, &suite, given);
     let (built, helpers) =
-        rayon_core::join(|| super::build_solution(engine, &plan, profile), || build_helpers(given));
+        rayon::join(|| super::build_solution(engine, &plan, profile), || build_helpers(given));
     let Some(built) = built? else { return Ok(Verdict::CompileError.exit_code()) };
     let (setup, helpers) = (engine.set_up(&plan, built.program)?, helpers?);
     described::check_cases(helpers.description(), &suite.cases)?;

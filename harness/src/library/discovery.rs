@@ -3,9 +3,10 @@
 use super::analysis;
 use anyhow::{Result, ensure};
 use gavel_judge::engine::Engine;
-use gavel_os::{self as os, files, parallel};
+use gavel_os::{self as os, files};
 use gavel_workspace::manifest::{self, Manifest};
 use gavel_workspace::{Problem, Workspace, crate_dir, folders};
+use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use toml::{Table, Value};
@@ -93,7 +94,8 @@ pub fn users(engine: &Engine, place: &Path) -> Result<Vec<Problem>> {
                     || reach.obstacles.keys().any(|dir| overlap(dir, place))
             })
     };
-    let users = parallel::filter_map(engine.workspace.problems()?, |it| uses_it(&it).then_some(it));
+    let users: Vec<Problem> =
+        engine.workspace.problems()?.into_par_iter().filter(uses_it).collect();
     engine.cancel.check()?;
     ensure!(!users.is_empty(), "no problem uses {}, so nothing verifies it", files::shown(place));
     Ok(users)

@@ -9,9 +9,10 @@ pub use discovery::{libraries, place, users};
 use anyhow::Result;
 use gavel_bundle::reach::{Contents, Reach, Reached};
 use gavel_judge::engine::Engine;
-use gavel_os::{files, parallel};
+use gavel_os::files;
 use gavel_workspace::manifest::Manifest;
 use gavel_workspace::{Problem, Verdict};
+use rayon::prelude::*;
 use serde::Serialize;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -56,8 +57,9 @@ impl Coverage {
     ) -> Result<Self> {
         let root = &engine.workspace.root;
         let reaches: Vec<Result<Reach>> =
-            parallel::map(judged, |(problem, _)| analysis::reach(engine, problem));
-        let contents = parallel::map(manifests, |manifest| analysis::contents(engine, manifest));
+            judged.par_iter().map(|(problem, _)| analysis::reach(engine, problem)).collect();
+        let contents: Vec<_> =
+            manifests.par_iter().map(|it| analysis::contents(engine, it)).collect();
         engine.cancel.check()?;
         let mut warnings = BTreeSet::new();
         let mut users = Vec::new();

@@ -3,8 +3,8 @@
 use gavel_judge::history::comparison::{Comparison, Conclusion};
 use gavel_judge::history::{Run, ScoredProblem};
 use gavel_judge::report::comparison as wording;
-use gavel_os::parallel;
 use gavel_os::ui::unpaint;
+use rayon::prelude::*;
 use serde::Serialize;
 
 /// The cases of all comparisons together. An interval takes a thousand steps for each.
@@ -41,5 +41,5 @@ pub fn of<'a>(runs: &[(&'a str, &'a Run)], problem: &ScoredProblem) -> Vec<Worde
             warnings: warnings.iter().flatten().map(|it| unpaint(it)).collect(),
         }
     };
-    parallel::map(pairs, word)
+    Vec::from_iter(pairs).into_par_iter().map(word).collect()
 }

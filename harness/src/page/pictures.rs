@@ -6,11 +6,12 @@ use gavel_build::plan::{Plan, Profile, Program, Solutions, Source, helper_limits
 use gavel_judge::engine::Engine;
 use gavel_judge::execute;
 use gavel_judge::history::ScoredProblem;
-use gavel_os::{Launch, files, parallel, ui};
+use gavel_os::{Launch, files, ui};
 use gavel_text as text;
 use gavel_text::units::MIB;
 use gavel_workspace::config::Protocol;
 use gavel_workspace::{Problem, case_dir};
+use rayon::prelude::*;
 use std::time::{Duration, Instant};
 
 const ALL_PICTURES_BYTES: u64 = 16 * MIB;
@@ -37,9 +38,9 @@ pub fn add(
     cases.sort_by_key(|case| case.message.is_none());
     let started = Instant::now();
     let mut bytes = 0;
-    for chunk in cases.chunks_mut(rayon_core::current_num_threads()) {
+    for chunk in cases.chunks_mut(rayon::current_num_threads()) {
         ui::status("drawing the pictures");
-        let pictures = parallel::map(&*chunk, |case| draw(engine, &vis, case));
+        let pictures: Vec<_> = chunk.par_iter().map(|case| draw(engine, &vis, case)).collect();
         for (case, picture) in chunk.iter_mut().zip(pictures) {
             let picture = picture?;
             bytes += picture.as_ref().map_or(0, String::len) as u64;

@@ -31,7 +31,7 @@ type Finished = Option<(usize, Judged)>;
 
 enum Place<'a, 'scope> {
     Here {
-        scope: &'a rayon_core::ScopeFifo<'scope>,
+        scope: &'a rayon::ScopeFifo<'scope>,
         slots: usize,
         sender: Sender<Finished>,
         receiver: Receiver<Finished>,
@@ -45,7 +45,7 @@ impl<'scope> Runner<'_, 'scope> {
         engine: &'scope Engine<'scope>,
         plan: &'scope Plan,
         setup: &'scope Setup,
-        pool: &rayon_core::ThreadPool,
+        pool: &rayon::ThreadPool,
         remote: Option<Remote<'scope>>,
         work: impl FnOnce(&mut Runner) -> Result<T>,
     ) -> Result<T> {

@@ -85,7 +85,7 @@ pub fn analyse_libraries(
 }
 
 fn with_deep_stack<T: Send>(job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    rayon_core::ThreadPoolBuilder::new().stack_size(tokens::STACK_BYTES).build()?.install(job)
+    rayon::ThreadPoolBuilder::new().stack_size(tokens::STACK_BYTES).build()?.install(job)
 }
 
 fn analyse_solution(

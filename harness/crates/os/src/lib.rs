@@ -11,7 +11,7 @@ pub mod files;
 mod interrupt;
 pub mod invocation;
 mod limits;
-pub mod parallel;
+
 #[cfg(unix)]
 mod posix;
 pub mod programs;

@@ -41,7 +41,7 @@ pub fn confirm(context: &HuntContext, seed: u64, passed: u64) -> Option<(u64, Re
     };
     thread::scope(|scope| {
         let workers: Vec<_> =
-            (0..rayon_core::current_num_threads()).map(|_| scope.spawn(|| sample.work())).collect();
+            (0..rayon::current_num_threads()).map(|_| scope.spawn(|| sample.work())).collect();
         let findings = workers
             .into_iter()
             .filter_map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));

@@ -61,7 +61,7 @@ pub fn hunt(context: &HuntContext, budget: &Budget, mut progress: impl FnMut(u64
     let (sender, receiver) = mpsc::channel();
     let mut findings = Vec::new();
     thread::scope(|scope| {
-        for sender in std::iter::repeat_n(sender, rayon_core::current_num_threads()) {
+        for sender in std::iter::repeat_n(sender, rayon::current_num_threads()) {
             let hunt = &hunt;
             scope.spawn(move || hunt.work().map(|finding| sender.send(finding).is_ok()));
         }

@@ -28,9 +28,9 @@ pub use score::{Goal, Ranking, Score, exact_score};
 pub use verdict::Verdict;
 
 use anyhow::{Context, Result, ensure};
-use gavel_os::parallel;
 use gavel_text as text;
 use manifest::Manifest;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -123,7 +123,7 @@ impl Workspace {
     }
 
     pub fn problems(&self) -> Result<Vec<Problem>> {
-        Ok(parallel::filter_map(problem_names()?, |name| Problem::inspect(&name)))
+        Ok(problem_names()?.par_iter().filter_map(|name| Problem::inspect(name)).collect())
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::{Workspace, case_dir, crate_dir, manifest};
 use crate::Verdict;
-use gavel_os::{files, parallel};
+use gavel_os::files;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -76,10 +77,9 @@ fn entry(path: PathBuf) -> Option<Entry> {
     is_input(&path).then(|| (content(&path), path))
 }
 
-fn digest(entries: impl IntoIterator<Item = Option<Entry>>) -> u128 {
-    let mut all = Vec::from_iter(entries.into_iter().flatten());
-    all.sort();
-    files::fingerprint(&all)
+fn digest(mut entries: Vec<Entry>) -> u128 {
+    entries.sort();
+    files::fingerprint(&entries)
 }
 
 fn files_in(dir: &Path) -> Vec<PathBuf> {
@@ -93,12 +93,10 @@ pub fn own_stamp(problem: &str) -> Stamp {
         ["kit", "solutions", "Cargo.toml"].iter().any(|it| path.starts_with(dir.join(it)))
     };
     let (helpers, sources): (Vec<_>, Vec<_>) = files_in(&dir).into_iter().partition(is_helper);
+    let cases = helpers.into_par_iter().chain(files_in(&case_dir(problem)));
     Stamp {
-        source: digest(sources.into_iter().map(entry)),
-        cases: digest(parallel::map(
-            helpers.into_iter().chain(files_in(&case_dir(problem))),
-            entry,
-        )),
+        source: digest(sources.into_iter().filter_map(entry).collect()),
+        cases: digest(cases.filter_map(entry).collect()),
     }
 }
 
@@ -119,7 +117,8 @@ impl Stamper {
         *known.entry(dir).or_insert_with_key(|dir| {
             let others = manifest::path_dependencies([dir.clone()]).unwrap_or_default();
             // Not in parallel: while it waited, this thread could take up work that needs the lock.
-            digest([dir].into_iter().chain(&others).flat_map(|it| files_in(it)).map(entry))
+            let paths = [dir].into_iter().chain(&others).flat_map(|it| files_in(it));
+            digest(paths.filter_map(entry).collect())
         })
     }
 }

@@ -15,8 +15,9 @@ use anyhow::{Result, ensure};
 use gavel_judge::report::{json, junit};
 use gavel_judge::results::ProblemResult;
 use gavel_os::invocation::program;
-use gavel_os::{parallel, ui};
+use gavel_os::ui;
 use gavel_workspace::{Problem, Workspace};
+use rayon::prelude::*;
 
 pub fn test_all(args: &TestAll) -> Result<u8> {
     with_reports(&args.judging, |workspace, junit| {
@@ -27,8 +28,8 @@ pub fn test_all(args: &TestAll) -> Result<u8> {
             program()
         );
         let total = all.len();
-        let if_wanted = |it: Problem| (!(args.skip_unstarted && it.is_unstarted())).then_some(it);
-        let problems = parallel::filter_map(all, if_wanted);
+        let is_wanted = |it: &Problem| !(args.skip_unstarted && it.is_unstarted());
+        let problems: Vec<Problem> = all.into_par_iter().filter(is_wanted).collect();
         let unstarted = args.skip_unstarted.then_some(total - problems.len());
         let round = Round {
             judging: &args.judging,

@@ -6,19 +6,20 @@ use gavel_build::plan::{Effort, Plan, Profile, Selection};
 use gavel_build::{BuildError, Location};
 use gavel_judge::engine::Engine;
 use gavel_judge::results::{ProblemResult, SolutionResult};
-use gavel_os::{parallel, ui};
+use gavel_os::ui;
 use gavel_stress::described;
 use gavel_text as text;
 use gavel_workspace::Problem;
 use gavel_workspace::cases::{Case, Suite};
+use rayon::prelude::*;
 
 /// One plan for each problem, or the reason why it cannot be judged.
 pub fn plans(problems: &[Problem], selection: &Selection) -> Result<Vec<Result<Plan>>> {
     let load = |problem: &Problem| problem.buildable().and_then(|_| Suite::load(&problem.name));
-    let suites: Vec<Result<Suite>> = parallel::map(problems, load);
+    let suites: Vec<Result<Suite>> = problems.par_iter().map(load).collect();
     check_filters(selection, &suites)?;
     let plan = |(problem, suite): (&Problem, Result<Suite>)| Plan::new(problem, &suite?, selection);
-    Ok(parallel::map(problems.iter().zip(suites), plan))
+    Ok(problems.par_iter().zip(suites).map(plan).collect())
 }
 
 fn check_filters(selection: &Selection, suites: &[Result<Suite>]) -> Result<()> {

@@ -14,10 +14,11 @@ use gavel_judge::execute::Record;
 use gavel_judge::report::human::{self, Layout};
 use gavel_judge::report::{json, junit};
 use gavel_judge::results::{CaseResult, ProblemResult, SolutionResult};
-use gavel_os::{self as os, parallel, ui};
+use gavel_os::{self as os, ui};
 use gavel_workspace::cases::{Case, Suite};
 use gavel_workspace::status::{News, Stamp, Stamper};
 use gavel_workspace::{Problem, Verdict, Workspace};
+use rayon::prelude::*;
 use std::thread;
 use std::time::Instant;
 
@@ -68,7 +69,7 @@ impl Round<'_> {
         let (stamps, plans) = thread::scope(|scope| {
             // rustc takes a moment to tell its version. The first build reports any error.
             scope.spawn(|| _ = engine.builder.toolchain());
-            let stamps = parallel::map(problems, |problem| stamper.stamp(&problem.name));
+            let stamps = problems.par_iter().map(|problem| stamper.stamp(&problem.name)).collect();
             (stamps, planning::plans(problems, &self.selection(engine.workspace)))
         });
         let mut plans = plans?;

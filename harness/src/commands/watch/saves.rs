@@ -1,9 +1,9 @@
 //! Which problems a user has really saved. A new date on a file is no save.
 
 use anyhow::Result;
-use gavel_os::parallel;
 use gavel_workspace::status::{Stamp, is_input, own_stamp};
 use gavel_workspace::{Workspace, problem_names};
+use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
@@ -13,8 +13,8 @@ pub struct Saves {
 
 impl Saves {
     pub fn now() -> Result<Self> {
-        let stamps = parallel::map(problem_names()?, |name| (name.clone(), own_stamp(&name)));
-        Ok(Self { stamps: stamps.into_iter().collect() })
+        let stamps = problem_names()?.into_par_iter().map(|name| (name.clone(), own_stamp(&name)));
+        Ok(Self { stamps: stamps.collect() })
     }
 
     /// Since the last time that this was asked.

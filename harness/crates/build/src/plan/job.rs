@@ -60,10 +60,6 @@ pub enum Concurrency {
 
 impl Concurrency {
     pub fn for_cases(count: usize) -> Self {
-        if count > 1 && rayon_core::current_num_threads() > 1 {
-            Self::WithOthers
-        } else {
-            Self::Alone
-        }
+        if count > 1 && rayon::current_num_threads() > 1 { Self::WithOthers } else { Self::Alone }
     }
 }

@@ -12,7 +12,8 @@ use crate::text::{Edits, Origin, Text};
 use crate::tokens::{self, Tokens};
 use anyhow::{Context, Result};
 use gavel_build::{Builder, Diagnostic, Edition, Span};
-use gavel_os::{files, parallel, programs};
+use gavel_os::{files, programs};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -85,9 +86,9 @@ impl Analyser<'_> {
             let is_ready = |(_, dependencies): &(&usize, &BTreeMap<&str, usize>)| {
                 dependencies.values().all(|index| !waiting.contains_key(index))
             };
-            let ready = waiting.iter().filter(is_ready);
+            let ready = waiting.par_iter().filter(is_ready);
             let analyse = |(&index, named)| (index, self.unit(index, named, &units));
-            for (index, unit) in parallel::map(ready, analyse) {
+            for (index, unit) in ready.map(analyse).collect::<Vec<_>>() {
                 units.insert(index, unit?);
             }
             waiting.retain(|index, _| !units.contains_key(index));

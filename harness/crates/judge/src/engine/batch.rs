@@ -21,7 +21,7 @@ pub struct Batch<'a> {
     pub view: View,
     pub keep_output: Option<OutputKeeper<'a>>,
     /// Runs the cases of scored problems, if fewer of those should run at once.
-    pub scored_pool: Option<&'a rayon_core::ThreadPool>,
+    pub scored_pool: Option<&'a rayon::ThreadPool>,
     /// Runs the cases instead of this machine.
     pub cluster: Option<&'a Cluster>,
 }

@@ -1,5 +1,8 @@
 //! Judges many problems. Each worker takes the next solution, builds it, and has the thread pool
 //! judge its cases. The reports are then put back in order.
+//!
+//! The workers are plain threads. One of rayon's would take up further solutions while it waits for
+//! the cases of its own, and so hold back that report.
 
 use super::Engine;
 use super::batch::Batch;
@@ -73,7 +76,7 @@ impl Queue<'_> {
     /// Enough to build on every core, and to fill the pool even if each problem has one case.
     fn worker_count(&self, batch: &Batch) -> usize {
         let cores = thread::available_parallelism().map_or(1, usize::from);
-        let slots = batch.cluster.map_or(rayon_core::current_num_threads(), |cluster| {
+        let slots = batch.cluster.map_or(rayon::current_num_threads(), |cluster| {
             // Each worker also builds on this machine.
             cluster.slots().min(4 * cores)
         });

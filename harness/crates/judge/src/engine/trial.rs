@@ -11,6 +11,7 @@ use crate::results::{CaseResult, SolutionResult};
 use gavel_build::plan::{Concurrency, Effort, Entry, Job, Jury, Plan, Program, Setup};
 use gavel_build::{BuildError, Built};
 use gavel_workspace::Verdict;
+use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -97,13 +98,12 @@ impl Trial<'_> {
         let attempt =
             Attempt { trial: self, effort, setup, passes, needs_full_build: false.into() };
         let mut finished = BTreeMap::new();
-        let (trouble, cases) = match self.context.batch.cluster {
-            Some(cluster) => (
-                attempt.judge_on(cluster, &built, &mut finished).err(),
-                finished.into_values().collect(),
-            ),
-            None => (None, attempt.judge_all()),
-        };
+        let mut trouble = None;
+        match self.context.batch.cluster {
+            Some(cluster) => trouble = attempt.judge_on(cluster, &built, &mut finished).err(),
+            None => finished = attempt.judge_all(),
+        }
+        let cases = Vec::from_iter(finished.into_values());
         let covers_all_cases = !self.plan.is_partial && cases.len() == self.plan.cases.len();
         attempt.passes.close(&attempt.setup, &cases, covers_all_cases);
         let report = match trouble {
@@ -155,29 +155,16 @@ impl Trial<'_> {
 }
 
 impl Attempt<'_> {
-    /// The cases that finished, in their order.
-    fn judge_all(&self) -> Vec<CaseResult> {
-        let cases = &self.trial.plan.cases;
-        let reports: Vec<OnceLock<CaseResult>> = cases.iter().map(|_| OnceLock::new()).collect();
+    /// The cases that finished, by their places.
+    fn judge_all(&self) -> BTreeMap<usize, CaseResult> {
+        let judge = |(at, case)| Some((at, self.judge(Job { setup: &self.setup, case })?));
+        // A bridge begins the cases in their order, which `--fail-fast` relies on.
+        let cases = self.trial.plan.cases.iter().enumerate().par_bridge();
+        let judge_all = || cases.filter_map(judge).collect();
         let scored_pool = self.trial.context.batch.scored_pool;
         match scored_pool.filter(|_| self.setup.settings.goal.is_some()) {
-            Some(pool) => pool.in_place_scope_fifo(|scope| self.start_all(scope, &reports)),
-            None => rayon_core::in_place_scope_fifo(|scope| self.start_all(scope, &reports)),
-        }
-        reports.into_iter().filter_map(OnceLock::into_inner).collect()
-    }
-
-    fn start_all<'a>(
-        &'a self,
-        scope: &rayon_core::ScopeFifo<'a>,
-        reports: &'a [OnceLock<CaseResult>],
-    ) {
-        for (case, slot) in self.trial.plan.cases.iter().zip(reports) {
-            scope.spawn_fifo(move |_| {
-                if let Some(report) = self.judge(Job { setup: &self.setup, case }) {
-                    _ = slot.set(report);
-                }
-            });
+            Some(pool) => pool.install(judge_all),
+            None => judge_all(),
         }
     }
 

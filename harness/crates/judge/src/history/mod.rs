@@ -17,10 +17,10 @@ pub use run::{CaseIndex, Digest, Params, Run, RunCase};
 
 use anyhow::{Context, Result, bail, ensure};
 use gavel_os::files::{self, portable};
-use gavel_os::parallel;
 use gavel_text as text;
 use gavel_workspace::store::Store;
 use gavel_workspace::{Workspace, crate_dir};
+use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -58,7 +58,7 @@ impl History {
 
     fn of_files(problem: &str, paths: Vec<PathBuf>) -> Self {
         let read = |path: PathBuf| (files::stem(&path), Run::read(&path));
-        let results = parallel::map(paths, read);
+        let results: Vec<_> = paths.into_par_iter().map(read).collect();
         let mut history =
             Self { problem: problem.to_owned(), runs: BTreeMap::new(), damaged: BTreeMap::new() };
         for (label, result) in results {

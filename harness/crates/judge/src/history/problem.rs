@@ -4,12 +4,13 @@ use super::comparison::Measure;
 use super::fields::{self, Figures};
 use super::{Digest, Run};
 use anyhow::{Context, Result, ensure};
+use gavel_os::files;
 use gavel_os::invocation::program;
-use gavel_os::{files, parallel};
 use gavel_text as text;
 use gavel_workspace::cases::{Case, Suite};
 use gavel_workspace::config::Config;
 use gavel_workspace::{Goal, Ranking, case_dir, crate_dir};
+use rayon::prelude::*;
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
@@ -38,7 +39,7 @@ impl ScoredProblem {
             goal,
             ranking: config.ranking.unwrap_or_default(),
             scorer: scorer(name, &config)?,
-            cases: parallel::map(cases, with_digest).into_iter().collect::<Result<_>>()?,
+            cases: cases.into_par_iter().map(with_digest).collect::<Result<_>>()?,
             config,
         })
     }
@@ -55,7 +56,7 @@ impl ScoredProblem {
         let read = |(digest, case): &(Digest, Case)| {
             Ok((*digest, fields::of_input(&self.config.fields, case.input.reader()?)?))
         };
-        parallel::map(&self.cases, read).into_iter().collect()
+        self.cases.par_iter().map(read).collect()
     }
 
     /// Refuses a name that neither `fields` nor any of the runs has.

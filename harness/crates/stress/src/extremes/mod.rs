@@ -14,12 +14,13 @@ use anyhow::{Context, Result};
 use gavel_build::plan::{Concurrency, Job, Program, Setup};
 use gavel_judge::engine::Overflow;
 use gavel_judge::grade::Judged;
-use gavel_os::{parallel, ui};
+use gavel_os::ui;
 use gavel_text as text;
 use gavel_workspace::Verdict;
 use gavel_workspace::cases::{Case, Data};
 use list::{Extreme, RANDOM};
-use std::collections::HashMap;
+use rayon::prelude::*;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -149,9 +150,11 @@ impl<'a> Runner<'a> {
 
     /// In their order, up to the first failure. They are numbered from `first`.
     fn try_all(&self, extremes: &[Extreme], first: usize) -> Result<Vec<Tried>> {
-        let one = |(number, extreme): (usize, &Extreme)| self.try_one(number, extreme);
-        let all = parallel::map((first..).zip(extremes), one);
-        all.into_iter().filter_map(Result::transpose).collect()
+        // A bridge begins them in their order, so the small ones come first.
+        let numbered = (first..).zip(extremes).par_bridge();
+        let all: BTreeMap<_, _> =
+            numbered.map(|(number, it)| (number, self.try_one(number, it))).collect();
+        all.into_values().filter_map(Result::transpose).collect()
     }
 
     /// `None` if it need not be tried, or cannot be made.
@@ -239,7 +242,7 @@ impl<'a> Runner<'a> {
         let deadline = Instant::now() + self.attack.time.unwrap_or_default();
         while Instant::now() < deadline && !tried.iter().any(Tried::has_failed) {
             let Some(slowest) = tried.iter().max_by_key(|it| it.judged.usage.cpu) else { break };
-            let steps = (number..).take(rayon_core::current_num_threads());
+            let steps = (number..).take(rayon::current_num_threads());
             let variations = Vec::from_iter(steps.map(|step| slowest.extreme.varied(step as u64)));
             let record = slowest.judged.usage.cpu;
             let found = self.try_all(&variations, number)?;
@@ -263,7 +266,7 @@ impl<'a> Runner<'a> {
         let mut harmless =
             overflow::harmless_overflows(engine, plan, &self.setups[0], checked, self.attack.cases);
         let overflows: Vec<Option<Overflow>> =
-            parallel::map(tried.iter().map(|it| &it.case), overflow_on);
+            tried.par_iter().map(|it| overflow_on(&it.case)).collect();
         let mut unexplained = Vec::new();
         for (at, overflow) in overflows.into_iter().enumerate() {
             match (overflow, tried[at].judged.grade.verdict) {
