@@ -41,5 +41,5 @@ pub fn of<'a>(runs: &[(&'a str, &'a Run)], problem: &ScoredProblem) -> Vec<Worde
             warnings: warnings.iter().flatten().map(|it| unpaint(it)).collect(),
         }
     };
-    Vec::from_iter(pairs).into_par_iter().map(word).collect()
+    pairs.into_par_iter().map(word).collect()
 }

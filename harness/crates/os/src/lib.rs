@@ -34,6 +34,7 @@ use std::path::Path;
 use std::time::Duration;
 
 /// A program to start under limits.
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Launch {
     /// The program's path, then its arguments.
     pub command: Vec<OsString>,

@@ -2,7 +2,7 @@
 
 use super::channel::Channel;
 use super::launcher;
-use super::message::{Reply, Request, Start};
+use super::message::{Reply, Request};
 use crate::{Event, Launch, ProcessId, Sample, SinkId, SourceId, Streams};
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::process::Pid;
@@ -78,7 +78,7 @@ impl Group {
     /// A program that cannot be started is reported by [`next`](Self::next).
     pub fn start(&mut self, launch: &Launch, streams: Streams) -> io::Result<ProcessId> {
         let program = launch.command[0].clone();
-        let start = Start::of(launch).map_err(|error| cannot_run(&program, error))?;
+
         let idle = idle_launchers().pop();
         let launcher = match idle {
             Some(launcher) => launcher,
@@ -88,7 +88,7 @@ impl Group {
             }
         };
         let handles = [&streams.stdin, &streams.stdout, &streams.stderr].map(AsFd::as_fd);
-        launcher.channel.send(&Request::Start(start), &handles)?;
+        launcher.channel.send(&Request::Start(launch.clone()), &handles)?;
         self.processes.push(Some(Process { launcher, program, pid: None }));
         Ok(ProcessId(self.processes.len() - 1))
     }

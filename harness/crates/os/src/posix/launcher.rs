@@ -5,9 +5,10 @@
 //! to kill what it was running.
 
 use super::channel::Channel;
-use super::message::{Reply, Request, Start};
-use super::spawn::{self, Spawner};
-use crate::{Crash, Ending, Exit, Limits, Usage, environment};
+use super::message::{Reply, Request};
+use super::orphans;
+use super::spawn::spawn;
+use crate::{Crash, Ending, Exit, Launch, Limits, Usage, environment};
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 use std::io::{self, Read};
@@ -43,7 +44,7 @@ struct Launcher {
     channel: Channel,
     /// Gets a byte whenever a child changes state.
     child_signals: UnixStream,
-    spawner: Spawner,
+    adopts_orphans: bool,
 }
 
 impl Launcher {
@@ -52,37 +53,37 @@ impl Launcher {
         let channel = Channel(io::stdin().as_fd().try_clone_to_owned()?.into());
         let (child_signals, notifier) = UnixStream::pair()?;
         signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
-        Ok(Self { channel, child_signals, spawner: Spawner::new() })
+        Ok(Self { channel, child_signals, adopts_orphans: orphans::adopt() })
     }
 
     fn serve(mut self) -> io::Result<()> {
         loop {
             // A kill that crossed with the last reply is ignored.
-            if let (Request::Start(start), handles) = self.channel.receive()? {
-                let exit = self.run(&start, handles).map_err(|error| error.to_string());
+            if let (Request::Start(launch), handles) = self.channel.receive()? {
+                let exit = self.run(launch, handles).map_err(|error| error.to_string());
                 self.channel.send(&Reply::Ended(exit), &[])?;
             }
         }
     }
 
-    fn run(&mut self, start: &Start, handles: Vec<OwnedFd>) -> io::Result<Exit> {
+    fn run(&mut self, launch: Launch, handles: Vec<OwnedFd>) -> io::Result<Exit> {
         let started = Instant::now();
-        let child = self.spawner.spawn(start, handles)?;
-        let pid = child.pid;
-        let ended_by_itself = self.wait(&child, &start.limits);
+        let limits = launch.limits;
+        let pid = spawn(launch, handles, self.adopts_orphans)?;
+        let ended_by_itself = self.wait(pid, &limits);
         // The process is not reaped yet, so its number is still its own.
         _ = rustix::process::kill_process_group(pid, Signal::KILL);
         _ = rustix::process::kill_process(pid, Signal::KILL);
         let (status, usage) = reap(pid, started)?;
-        self.spawner.kill_orphans();
-        child.await_exec()?;
+        if self.adopts_orphans {
+            orphans::kill_all();
+        }
         let killed = !ended_by_itself? && status.signal() == Some(libc::SIGKILL);
         Ok(Exit { ending: if killed { Ending::Killed } else { ending(status) }, usage })
     }
 
     /// True once the process has ended, and false once it should be ended.
-    fn wait(&mut self, child: &spawn::Child, limits: &Limits) -> io::Result<bool> {
-        let pid = child.pid;
+    fn wait(&mut self, pid: Pid, limits: &Limits) -> io::Result<bool> {
         let mut announced = false;
         loop {
             let mut polled =
@@ -101,8 +102,6 @@ impl Launcher {
             } else if asked {
                 return self.channel.receive::<Request>().map(|_| false);
             } else if !announced {
-                // The time that the system takes to load a program must not count as idleness.
-                child.await_exec()?;
                 self.channel.send(&Reply::Running(pid.as_raw_pid()), &[])?;
                 announced = true;
             } else if super::sample(pid).is_some_and(|it| is_runaway(&it, limits)) {

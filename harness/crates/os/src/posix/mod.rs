@@ -24,10 +24,9 @@ mod orphans {
 }
 #[cfg(target_os = "linux")]
 mod procfs;
-mod resource_limits;
+
 mod spawn;
 mod tree;
-mod variables;
 
 pub use cores::performance_cores;
 pub use group::Group;
