@@ -12,16 +12,13 @@ use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
 const MAX_HANDLES: usize = 3;
-const USUAL_BYTES: usize = 512;
 
-/// Each message is its length, to which the files are attached, and then its bytes.
+/// Each message is its length, to which the files are attached, and then its JSON.
 pub struct Channel(pub UnixStream);
 
 impl Channel {
     pub fn send(&self, message: &impl Serialize, handles: &[BorrowedFd]) -> io::Result<()> {
-        // `bincode::serialize` would go through the message twice, to measure it first.
-        let mut body = Vec::with_capacity(USUAL_BYTES);
-        bincode::serialize_into(&mut body, message).map_err(io::Error::other)?;
+        let body = serde_json::to_vec(message)?;
         let bytes = [&(body.len() as u32).to_le_bytes()[..], &body].concat();
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_HANDLES))];
         let mut attached = SendAncillaryBuffer::new(&mut space);
@@ -61,6 +58,6 @@ impl Channel {
         (&self.0).read_exact(&mut length[received.bytes..])?;
         let mut body = vec![0; u32::from_le_bytes(length) as usize];
         (&self.0).read_exact(&mut body)?;
-        Ok((bincode::deserialize(&body).map_err(io::Error::other)?, handles))
+        Ok((serde_json::from_slice(&body)?, handles))
     }
 }

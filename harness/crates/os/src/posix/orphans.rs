@@ -13,8 +13,7 @@ pub fn adopt() -> bool {
 
 /// It is safe between fork and exec.
 pub fn die_with_parent() {
-    // SAFETY: this option takes a number, and no pointer.
-    unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong) };
+    _ = process::set_parent_process_death_signal(Some(Signal::KILL));
 }
 
 pub fn kill_all() {
