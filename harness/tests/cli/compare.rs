@@ -62,3 +62,18 @@ fn huge_outputs_get_short_reports_centred_on_the_difference() {
         assert!(sandbox.read(kept) == sandbox.read(&format!("cases/echo/{case}.in")));
     }
 }
+
+#[test]
+fn the_diff_gives_a_sign_only_to_the_lines_that_are_too_many_or_too_few() {
+    let sandbox = Sandbox::new();
+    sandbox.problem("echo", ECHO);
+    for (output, answer, rows) in [
+        ("1\n2\n3\n4\n", "1\n2\n3\n", ["2   2", "3   3", "4 + 4"]),
+        ("4\n4\n", "4\n4\n4\n", ["1   4", "2   4", "3 - 4"]),
+    ] {
+        sandbox.case("echo", "a", output, answer);
+        let report = sandbox.run(&["test", "echo", "--no-second-look"]).exits(1).out;
+        let diff = report.lines().skip_while(|line| !line.contains("diff (")).skip(1);
+        assert_eq!(Vec::from_iter(diff.map(str::trim).take(3)), rows, "{report}");
+    }
+}

@@ -76,7 +76,8 @@ impl Rules {
         Some(Mismatch { expected: skipped + at.expected, actual: skipped + at.actual })
     }
 
-    fn first_difference(&self, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
+    /// Like [`mismatch`](Self::mismatch), for parts of texts, in which every byte is significant.
+    pub fn first_difference(&self, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
         let ends = Mismatch { expected: expected.len(), actual: actual.len() };
         match self.mode {
             Mode::Exact => {
