@@ -1,4 +1,4 @@
-//! The shapes of `stress --max`. `harness/src/tools/stress/extremes/list.rs` has their numbers.
+//! The shapes of `stress --max`. `harness/crates/stress/src/extremes/list.rs` has their numbers.
 
 /// A generator that draws again until it likes a value may never get one from a shape. After this
 /// many draws, all are random.

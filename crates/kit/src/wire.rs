@@ -1,8 +1,7 @@
 //! Messages to and from the harness: a tag byte, a field count, then each field as a
-//! little-endian `u64` length and its bytes. `harness/src/tools/stress/peer.rs` is the other end.
+//! little-endian `u64` length and its bytes. `harness/crates/stress/src/peer.rs` is the other end.
 //!
 //! A harness that sets `GAVEL_PROTOCOL` is first told this crate's version, in a `V` message.
-//! Version 1 sends none. Version 2 adds the request `U`, and version 3 adds `X`.
 
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Write};

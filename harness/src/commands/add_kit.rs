@@ -1,6 +1,7 @@
 //! `add-checker`, `add-interactor` and `add-stress`.
 
 use crate::cli::{AddStress, Target};
+use crate::init::libraries;
 use anyhow::Result;
 use gavel_import::scaffold::kit::{self, KitFile};
 use gavel_os::invocation::program;
@@ -26,7 +27,7 @@ pub fn missing_for_stress(problem: &Problem) -> Result<KitFile> {
 
 fn add(workspace: &Workspace, problem: &Problem, file: KitFile) -> Result<u8> {
     let existed = problem.has(file.role());
-    kit::add(workspace, problem, file)?;
+    create(workspace, problem, file)?;
     let name = &problem.name;
     let source = file.role().source();
     let functions = functions(file);
@@ -38,6 +39,18 @@ fn add(workspace: &Workspace, problem: &Problem, file: KitFile) -> Result<u8> {
         format!("created crates/{name}/{source}\nnext: write {functions} there, then {command}")
     });
     Ok(0)
+}
+
+/// The new file may use what an older `kit` lacks.
+pub fn create(workspace: &Workspace, problem: &Problem, file: KitFile) -> Result<()> {
+    kit::add(workspace, problem, file)?;
+    if libraries::is_outdated("kit")? {
+        ui::note(format!(
+            "crates/kit is from an older Gavel; run `{} init --update` to update it",
+            program()
+        ));
+    }
+    Ok(())
 }
 
 /// What the user has to write.

@@ -66,34 +66,51 @@ pub fn install() -> Result<()> {
     })
 }
 
-pub fn update(workspace: &Workspace, library: &str) -> Result<Update> {
+/// How a library in the workspace differs from this Gavel's.
+#[derive(Default)]
+struct Differences {
+    /// The files that are missing, or as an older Gavel wrote them, each with its new text.
+    outdated: Vec<(PathBuf, String)>,
+    changed_by_user: Vec<PathBuf>,
+}
+
+fn differences(library: &str) -> Result<Differences> {
     let dir = crate_dir(library);
-    let current = current_files(library)?;
     let stamp = files::read_text(&dir.join(STAMP)).unwrap_or_default();
     let is_known =
         |line: &str| stamp.lines().chain(FIRST_RELEASE.lines()).any(|known| known == line);
-    let mut update = Update::default();
-    let mut changes = Vec::new();
-    for (name, text) in &current {
+    let mut found = Differences::default();
+    for (name, text) in current_files(library)? {
         let path = dir.join(name);
-        let present = files::read_text(&path).ok().map(|present| stamp_line(name, &present));
-        match present {
-            Some(line) if line == stamp_line(name, text) => {}
-            Some(line) if is_known(&line) => changes.push((fs::read(&path).ok(), path, text)),
-            None if path.symlink_metadata().is_err() => changes.push((None, path, text)),
-            _ => update.left_alone.push(path),
+        match files::read_text(&path).ok().map(|present| stamp_line(name, &present)) {
+            Some(line) if line == stamp_line(name, &text) => {}
+            Some(line) if is_known(&line) => found.outdated.push((path, text)),
+            None if path.symlink_metadata().is_err() => found.outdated.push((path, text)),
+            _ => found.changed_by_user.push(path),
         }
     }
-    if changes.is_empty() {
+    Ok(found)
+}
+
+pub fn is_outdated(library: &str) -> Result<bool> {
+    Ok(!differences(library)?.outdated.is_empty())
+}
+
+pub fn update(workspace: &Workspace, library: &str) -> Result<Update> {
+    let Differences { outdated, changed_by_user } = differences(library)?;
+    let mut update = Update { left_alone: changed_by_user, ..Update::default() };
+    if outdated.is_empty() {
         return Ok(update);
     }
+    let changes =
+        Vec::from_iter(outdated.into_iter().map(|(path, text)| (fs::read(&path).ok(), path, text)));
     let must_compile = !update.left_alone.is_empty() && compiles(workspace, library)?;
     let written =
         changes.iter().try_for_each(|(_, path, text)| files::replace(path, text.as_bytes()));
     let is_sound = written.and_then(|()| Ok(!must_compile || compiles(workspace, library)?));
     if is_sound.as_ref().is_ok_and(|&sound| sound) {
         update.written = changes.into_iter().map(|(_, path, _)| path).collect();
-        return write_stamp(library, &current).map(|()| update);
+        return write_stamp(library, &current_files(library)?).map(|()| update);
     }
     for (before, path, _) in changes {
         match before {

@@ -1,4 +1,4 @@
-//! `init`, and workspaces that were set up under format versions 1 to 3.
+//! `init`, and workspaces that were set up under format versions 1 to 4.
 
 use crate::sandbox::{Sandbox, repository};
 
@@ -20,25 +20,38 @@ fn version_1() -> Sandbox {
     sandbox
 }
 
+const UPDATE: &str = "crates/kit is from an older Gavel; run `gavel init --update`";
+
+fn assert_stress_needs_the_update(sandbox: &Sandbox, problem: &str) {
+    sandbox.run(&["stress", problem, "--runs", "500"]).exits(2).says(UPDATE);
+    sandbox.run(&["stress", problem, "--max"]).exits(2).says(UPDATE);
+    assert_update_works(sandbox, problem);
+}
+
+fn assert_update_works(sandbox: &Sandbox, problem: &str) {
+    sandbox.run(&["init", "--update"]).exits(0).says("in crates/kit").omits("you changed");
+    sandbox.run(&["stress", problem, "--runs", "500"]).exits(0).omits("its own process");
+}
+
 #[test]
-fn a_workspace_of_version_1_works_unchanged() {
+fn a_workspace_of_version_1_opens_whole_and_updates() {
     let sandbox = version_1();
     sandbox.run(&["test-all"]).exits(0).says("6 cases (6 AC)");
-    sandbox.run(&["stress", "a-simple-game", "--runs", "2000"]).exits(0).omits("its own process");
     sandbox.run(&["bundle", "a-simple-game"]).exits(0);
-    sandbox.run(&["add-checker", "a-simple-game"]).exits(0);
+    sandbox.run(&["add-checker", "a-simple-game"]).exits(0).says(UPDATE);
     sandbox.case("a-simple-game", "one", "1 0", "Yes");
     sandbox.case("a-simple-game", "other", "1 0", "No");
     sandbox.judge("a-simple-game").has("one", "AC", "").has("other", "WA", "expected No");
+    sandbox.run(&["add-seeds", "a-simple-game", "1"]).exits(2).says(UPDATE);
+    assert_stress_needs_the_update(&sandbox, "a-simple-game");
 }
 
 /// As that release's `init`, `new` and `test --save` wrote it.
 #[test]
-fn a_workspace_of_version_2_works_unchanged() {
+fn a_workspace_of_version_2_opens_whole_and_updates() {
     let sandbox = released(2);
     let before = sandbox.snapshot();
     sandbox.run(&["test-all", "--all-solutions"]).exits(0).says("3 solutions (3 as expected)");
-    sandbox.run(&["stress", "sum", "--runs", "500"]).exits(0).omits("its own process");
     sandbox.run(&["bundle", "sum"]).exits(0);
     sandbox.run(&["test", "best", "--against", "first"]).exits(0);
     let runs = sandbox.run(&["scores", "best", "--format", "json"]).exits(0).json();
@@ -46,23 +59,22 @@ fn a_workspace_of_version_2_works_unchanged() {
     assert!(sandbox.snapshot() == before);
     sandbox.run(&["new", "next", "--template", "mine"]).exits(0);
     assert!(sandbox.read("crates/next/src/main.rs").starts_with("// next\n"));
-    sandbox.run(&["init", "--update"]).exits(0).omits("you changed");
+    assert_stress_needs_the_update(&sandbox, "sum");
 }
 
 /// With a judge's file, shared cases, rules under `[expect]`, a saved run and the trials of `tune`.
 #[test]
-fn a_workspace_of_version_3_works_unchanged() {
+fn a_workspace_of_version_3_opens_whole_and_updates() {
     let sandbox = released(3);
     let before = sandbox.snapshot();
     sandbox.run(&["test-all", "--all-solutions"]).exits(0).says("3 solutions (3 as expected)");
     sandbox.run(&["bundle", "sum", "--judge", "example"]).exits(0).says("2 cases");
-    sandbox.run(&["stress", "sum", "--max"]).exits(0);
     let runs = sandbox.run(&["scores", "best", "--format", "json"]).exits(0).json();
     assert_eq!(runs["runs"][0]["score"], 10);
     sandbox.run(&["scores", "best", "--html", "target/page.html"]).exits(0);
     assert!(sandbox.read("target/page.html").contains(r#""K""#));
     assert!(before.iter().all(|(path, content)| sandbox.snapshot()[path] == *content));
-    sandbox.run(&["init", "--update"]).exits(0).omits("you changed");
+    assert_stress_needs_the_update(&sandbox, "sum");
 
     // A problem is absent for a while, as on another branch.
     for dir in ["crates", "cases"] {
@@ -70,6 +82,20 @@ fn a_workspace_of_version_3_works_unchanged() {
     }
     sandbox.run(&["test-all"]).exits(0);
     assert_eq!(sandbox.list("target/gavel/tuning/best").len(), 1);
+}
+
+/// With a description, a brute force for it, and a private case.
+#[test]
+fn a_workspace_of_version_4_works_unchanged() {
+    let sandbox = released(4);
+    let before = sandbox.snapshot();
+    sandbox.run(&["test-all"]).exits(0).says("2 cases (2 AC)");
+    sandbox.run(&["bundle", "sum"]).exits(0).says("2 cases");
+    sandbox.run(&["stress", "sum", "--runs", "500"]).exits(0).omits("its own process");
+    sandbox.run(&["stress", "sum", "--max"]).exits(0);
+    assert!(sandbox.snapshot() == before);
+    assert_update_works(&sandbox, "sum");
+    assert_eq!(sandbox.read("cases/sum/.gitignore"), "/mine.in\n/mine.out\n");
 }
 
 #[test]

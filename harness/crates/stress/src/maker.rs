@@ -85,11 +85,6 @@ impl<'a> Maker<'a> {
         }
     }
 
-    /// Whether `crates/kit` is new enough for [`Recipe::Extreme`]. It is known after the first input.
-    pub fn knows_shapes(&self) -> bool {
-        self.peer.as_ref().is_some_and(|peer| peer.version >= 3)
-    }
-
     fn ask_worker(&mut self, recipe: Recipe) -> Result<Generated> {
         let (tag, numbers) = match recipe {
             Recipe::Case { seed, index } => (b'G', pack(&[seed, index])),
@@ -104,7 +99,7 @@ impl<'a> Maker<'a> {
         let Ok([input, record]) =
             <[Vec<u8>; 2]>::try_from(self.call("generator", tag, &numbers)?)
         else {
-            bail!("the harness and crates/kit are of different versions");
+            bail!("crates/kit sent a reply that Gavel cannot read");
         };
         let draw = |&[choice, max, kind]: &[u64; 3]| {
             let kind = [Kind::Value, Kind::Size, Kind::Parent].get(kind as usize).copied();
@@ -155,17 +150,12 @@ impl<'a> Maker<'a> {
         let start = || Peer::start(worker, &[], helper_limits(UNLIMITED), &self.engine.cancel);
         let mut peer = self.peer.take().map_or_else(start, Ok)?;
         peer.send(tag, &[field])?;
-        let fields = self.await_reply(who, tag, &mut peer)?;
-        if peer.version == 1 && fields.first().is_some_and(Vec::is_empty) {
-            // Version 1 lets go of a `print!` without a line end only after a hunt, even an empty one.
-            peer.send(b'H', &[&pack(&[0; 4])])?;
-            self.await_reply(who, b'H', &mut peer)?;
-        }
+        let fields = self.await_reply(who, &mut peer)?;
         self.peer = Some(peer);
         Ok(fields)
     }
 
-    fn await_reply(&self, who: &str, tag: u8, peer: &mut Peer) -> Result<Vec<Vec<u8>>> {
+    fn await_reply(&self, who: &str, peer: &mut Peer) -> Result<Vec<Vec<u8>>> {
         let deadline = peer.time_taken() + self.time.0;
         while peer.time_taken() < deadline {
             let heard = peer.listen()?;
@@ -181,11 +171,6 @@ impl<'a> Maker<'a> {
             match heard {
                 Heard::Silence => {}
                 Heard::Message(_, fields) => return Ok(fields),
-                Heard::Ended(_) if tag == b'U' && peer.version == 1 => {
-                    bail!(
-                        "crates/kit is too old to give uniformly distributed random numbers; `gavel init --update` brings it up to date"
-                    )
-                }
                 Heard::Ended(run) => {
                     self.check(who, &run)?;
                     bail!("the {who} called `process::exit`; return from it instead");

@@ -4,12 +4,13 @@
 use anyhow::{Result, ensure};
 use gavel_build::plan::Program;
 use gavel_judge::execute::{Run, Stdout, Supervisor};
+use gavel_os::invocation::program;
 use gavel_os::{Cancel, Event, Launch, Limits, ProcessId, SinkId, files};
 use std::fs::{self, File};
 use std::io::Seek;
 use std::time::Duration;
 
-/// The newest version of the messages. Every older one is understood too.
+/// The version of the messages. A peer names its own in its first message.
 const VERSION: u64 = 3;
 
 pub struct Peer {
@@ -18,8 +19,7 @@ pub struct Peer {
     requests: SinkId,
     received: Vec<u8>,
     parsed: usize,
-    /// Known from the first reply on.
-    pub version: u64,
+    has_named_version: bool,
     /// Its standard streams are files, in which any use leaves a mark.
     stdin: File,
     stdout: File,
@@ -84,7 +84,7 @@ impl Peer {
             requests,
             received,
             parsed: 0,
-            version: 1,
+            has_named_version: false,
             stdin,
             stdout,
             progress,
@@ -108,16 +108,22 @@ impl Peer {
         loop {
             match self.next_message() {
                 Some((b'V', fields)) => {
-                    self.version =
-                        fields.first().and_then(|field| unpack(field).pop()).unwrap_or(u64::MAX);
+                    let version = fields.first().and_then(|field| unpack(field).pop());
+                    ensure!(version >= Some(VERSION), old_kit());
                     ensure!(
-                        self.version <= VERSION,
+                        version == Some(VERSION),
                         "crates/kit is newer than this Gavel; install the latest"
                     );
+                    self.has_named_version = true;
                 }
-                Some((tag, fields)) => return Ok(Heard::Message(tag, fields)),
+                Some((tag, fields)) => {
+                    ensure!(self.has_named_version, old_kit());
+                    return Ok(Heard::Message(tag, fields));
+                }
                 None if !self.supervisor.is_running(self.process) => {
-                    return self.supervisor.finish(self.process).map(Heard::Ended);
+                    let run = self.supervisor.finish(self.process)?;
+                    ensure!(self.has_named_version || run.stopped.is_some(), old_kit());
+                    return Ok(Heard::Ended(run));
                 }
                 None => {
                     let Some(Event::Printed(_, bytes)) = self.supervisor.step()? else {
@@ -155,4 +161,8 @@ impl Peer {
         self.parsed = self.received.len() - rest.len();
         Some((tag, fields))
     }
+}
+
+fn old_kit() -> String {
+    format!("crates/kit is from an older Gavel; run `{} init --update` to update it", program())
 }

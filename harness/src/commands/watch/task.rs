@@ -8,7 +8,7 @@ use crate::guard::OutputPath;
 use crate::library;
 use crate::submission::{self, Attacked, Checks, Options};
 use anyhow::{Result, bail};
-use gavel_import::scaffold::kit::{self, KitFile};
+use gavel_import::scaffold::kit::KitFile;
 use gavel_judge::engine::Engine;
 use gavel_judge::results::{ProblemResult, Remedy};
 use gavel_os::{Cancel, files, programs, ui};
@@ -196,7 +196,7 @@ impl Performer<'_> {
     fn create_and_open(&self, problem: &Problem, file: KitFile) -> Result<Offers> {
         let path = problem.buildable()?.dir.join(file.role().source());
         if !problem.has(file.role()) {
-            kit::add(self.workspace, problem, file)?;
+            add_kit::create(self.workspace, problem, file)?;
         }
         ui::print(format!(
             "write {} in {}, and save it",

@@ -72,12 +72,6 @@ pub fn add(workspace: &Workspace, problem: &Problem, file: KitFile) -> Result<()
     let library =
         manifest.library().filter(|_| build::calls_only_solve(manifest, &Settings::of(&config)));
     let solution = library.map_or("main".to_owned(), |library| format!("{}::solve", library.name));
-    let kit_takes_main =
-        || files::read_text("crates/kit/src/lib.rs".as_ref()).is_ok_and(|it| it.contains("(main,"));
-    ensure!(
-        role != Role::Stress || existed || solution != "main" || kit_takes_main(),
-        "crates/kit is too old for a plain `main`; `gavel init --update` brings it up to date"
-    );
 
     let mut change = Change::new();
     if !existed {

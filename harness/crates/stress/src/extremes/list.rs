@@ -1,7 +1,6 @@
 //! The extreme inputs of a description, or of a Rust generator.
 
-use crate::{Helpers, Maker, Recipe};
-use anyhow::Result;
+use crate::{Helpers, Recipe};
 use gavel_input::description::generate::{Shape, Style, shapes};
 
 /// The name of the largest input with random values.
@@ -35,40 +34,23 @@ pub struct Extreme {
 #[derive(Clone)]
 enum Form {
     Described(Style),
-    /// Every version of `kit` can make this one.
-    Max {
-        seed: u64,
-    },
-    Kit {
-        seed: u64,
-        shape: [u64; 3],
-    },
+    Max { seed: u64 },
+    Kit { seed: u64, shape: [u64; 3] },
 }
 
-pub struct List {
-    /// The small ones come first.
-    pub extremes: Vec<Extreme>,
-    /// `crates/kit` can make only one of them.
-    pub needs_newer_kit: bool,
-}
-
-pub fn list(helpers: &Helpers, maker: &mut Maker, seed: u64) -> Result<List> {
+/// The small ones come first.
+pub fn list(helpers: &Helpers, seed: u64) -> Vec<Extreme> {
     if let Some(description) = helpers.description() {
         let described = |Shape { name, style }| Extreme { name, form: Form::Described(style) };
-        return Ok(List {
-            extremes: shapes(description, seed).into_iter().map(described).collect(),
-            needs_newer_kit: false,
-        });
+        return shapes(description, seed).into_iter().map(described).collect();
     }
-    maker.generate(Recipe::Case { seed, index: 0 })?;
-    let shaped = KIT_SHAPES.iter().filter(|_| maker.knows_shapes());
-    let shaped =
-        shaped.map(|&(name, shape)| Extreme { name: name.into(), form: Form::Kit { seed, shape } });
-    let mut extremes = Vec::from_iter(
-        [Extreme { name: RANDOM.into(), form: Form::Max { seed } }].into_iter().chain(shaped),
+    let mut extremes = vec![Extreme { name: RANDOM.into(), form: Form::Max { seed } }];
+    extremes.extend(
+        KIT_SHAPES
+            .map(|(name, shape)| Extreme { name: name.into(), form: Form::Kit { seed, shape } }),
     );
     extremes.sort_by_key(Extreme::is_large);
-    Ok(List { extremes, needs_newer_kit: !maker.knows_shapes() })
+    extremes
 }
 
 impl Extreme {

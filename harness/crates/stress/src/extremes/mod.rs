@@ -71,16 +71,13 @@ impl Attack<'_> {
     pub fn run(&self) -> Result<Outcome> {
         let Recorder { engine, plan, helpers, .. } = self.recorder;
         let runner = Runner::new(self);
-        let list = list::list(helpers, &mut Maker::new(engine, helpers, HELPER_TIME), self.seed)?;
-        if list.needs_newer_kit {
-            runner.warn("crates/kit is too old to make more than one extreme input; `gavel init --update` brings it up to date".into());
-        }
+        let extremes = list::list(helpers, self.seed);
         let (tried, checked) = std::thread::scope(|scope| {
             let checked = scope.spawn(|| overflow::checked_build(engine, plan));
-            (runner.try_all(&list.extremes, 0), checked.join().ok().flatten())
+            (runner.try_all(&extremes, 0), checked.join().ok().flatten())
         });
         let mut tried = tried?;
-        runner.vary_slowest(&mut tried, list.extremes.len())?;
+        runner.vary_slowest(&mut tried, extremes.len())?;
         let random_input =
             tried.iter().find(|it| it.extreme.name == RANDOM).map(|it| it.case.clone());
         let mut summary = summarise(&tried);
