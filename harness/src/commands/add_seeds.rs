@@ -6,7 +6,7 @@ use gavel_build::plan::{Plan, Profile, Program, Solutions, Source, helper_limits
 use gavel_judge::engine::Engine;
 use gavel_judge::{execute, report};
 use gavel_os::{Ending, Launch, files, ui};
-use gavel_stress::{Given, Helpers, Maker, Recipe};
+use gavel_stress::{Given, Helpers, InputRequest, Maker};
 use gavel_text::{self as text, count};
 use gavel_workspace::cases::{Case, Data, Suite};
 use gavel_workspace::config::{self, Protocol};
@@ -175,7 +175,7 @@ fn one_by_one(
     let mut maker = Maker::new(engine, &helpers, GENERATOR_TIME);
     maker.arguments = arguments;
     each_seed(engine, seeds, |seed| {
-        let generated = maker.generate(Recipe::Uniform { seed })?;
+        let generated = maker.generate(InputRequest::Uniform { seed })?;
         let path = dir.join(seed.to_string());
         files::create(&path, generated.input.as_slice()).map(|()| Data::File(path))
     })

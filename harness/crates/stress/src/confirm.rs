@@ -2,7 +2,7 @@
 //! a sample of its cases runs on the build that a judge makes.
 
 use super::examine::{Failure, HuntContext};
-use super::maker::Recipe;
+use super::maker::InputRequest;
 use anyhow::Result;
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -53,9 +53,9 @@ impl Sample<'_> {
     fn work(&self) -> Option<(u64, Result<Failure>)> {
         let mut maker = self.context.maker();
         while let Some(index) = self.next_index() {
-            let generated = maker.generate(Recipe::Case { seed: self.seed, index });
+            let generated = maker.generate(InputRequest::Case { seed: self.seed, index });
             let examined = generated.and_then(|generated| match self.is_new(&generated.input) {
-                true => self.context.examine_if_bearable(&mut maker, &generated),
+                true => self.context.examine_unless_too_large(&mut maker, &generated),
                 false => Ok(None),
             });
             if let Some(finding) = examined.transpose() {

@@ -1,7 +1,7 @@
 //! Tries single inputs on the real binary, each in a fresh process.
 
 use super::endurance::is_tiny;
-use super::maker::{HELPER_TIME, Maker, Recipe, TooSlow};
+use super::maker::{HELPER_TIME, InputRequest, Maker, TooSlow};
 use super::{Budget, Helpers};
 use anyhow::{Context, Result, anyhow};
 use gavel_build as build;
@@ -68,11 +68,11 @@ impl<'a> HuntContext<'a> {
     fn try_reference(&mut self) -> Result<()> {
         let mut maker = Maker::new(self.engine, &self.helpers, HELPER_TIME);
         let Some(description) = self.helpers.description() else {
-            let first = maker.generate(Recipe::Case { seed: 0, index: 0 });
+            let first = maker.generate(InputRequest::Case { seed: 0, index: 0 });
             self.has_reference = !matches!(first.and_then(|it| maker.answer(&it.input)), Ok(None));
             return Ok(());
         };
-        let smallest = maker.generate(Recipe::Styled(&Style::smallest(description)))?;
+        let smallest = maker.generate(InputRequest::Styled(&Style::smallest(description)))?;
         let started = Instant::now();
         match maker.answer(&smallest.input) {
             Ok(answer) => self.has_reference = answer.is_some(),
@@ -84,8 +84,8 @@ impl<'a> HuntContext<'a> {
         Ok(())
     }
 
-    /// Like [`examine`](Self::examine), but it leaves out what the reference does not bear.
-    pub(super) fn examine_if_bearable(
+    /// Like [`examine`](Self::examine), but it leaves out an input that is too large for the reference.
+    pub(super) fn examine_unless_too_large(
         &self,
         maker: &mut Maker,
         generated: &Generated,
@@ -225,7 +225,8 @@ impl<'a> HuntContext<'a> {
         let deadline = Instant::now() + LATER_TIME;
         let end = (index + LATER_CASES).min(budget.runs.unwrap_or(u64::MAX));
         for index in (index + 1..end).take_while(|_| Instant::now() < deadline) {
-            let Ok(generated) = maker.generate(Recipe::Case { seed: budget.seed, index }) else {
+            let Ok(generated) = maker.generate(InputRequest::Case { seed: budget.seed, index })
+            else {
                 break;
             };
             if generated.input.len() < best.generated.input.len()
@@ -268,7 +269,7 @@ struct Probe<'a> {
 
 impl Subject for Probe<'_> {
     fn replay(&mut self, choices: &[u64]) -> Option<Generated> {
-        self.maker.generate(Recipe::Replay(choices)).ok()
+        self.maker.generate(InputRequest::Replay(choices)).ok()
     }
 
     fn fails(&mut self, generated: &Generated) -> bool {

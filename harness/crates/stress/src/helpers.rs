@@ -2,7 +2,7 @@
 
 use super::described;
 use super::endurance::Endurance;
-use super::maker::{HELPER_TIME, Maker, Recipe};
+use super::maker::{HELPER_TIME, InputRequest, Maker};
 use anyhow::{Result, bail};
 use gavel_build::plan::{Jury, Plan, Profile, Program, Settings, Setup, Source, helper_limits};
 use gavel_input::description::Description;
@@ -94,8 +94,8 @@ impl Helpers {
     /// One that prints nothing leaves the inputs to the description.
     fn has_own_generator(&self, engine: &Engine) -> bool {
         let prints_something = || {
-            let first =
-                Maker::new(engine, self, HELPER_TIME).generate(Recipe::Case { seed: 0, index: 0 });
+            let first = Maker::new(engine, self, HELPER_TIME)
+                .generate(InputRequest::Case { seed: 0, index: 0 });
             !first.is_ok_and(|it| it.input.is_empty() && it.draws.is_empty())
         };
         matches!(self.origin, Origin::Program(_)) || (self.worker.is_some() && prints_something())

@@ -2,7 +2,7 @@
 //! result depends on the seed alone.
 
 use super::examine::{Failure, HuntContext};
-use super::maker::{Maker, Recipe};
+use super::maker::{InputRequest, Maker};
 use super::worker_search::WorkerSearch;
 use anyhow::Result;
 use std::ops::Range;
@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 /// These always run on the real binary, which shows early if it differs from `solve` alone.
 const OPENING_CASES: u64 = 16;
 const BATCH_TIME: Duration = Duration::from_millis(20);
-/// Workers are given up when they cry wolf more often than this.
+/// Workers are given up when they raise false alarms more often than this.
 const CASES_PER_FALSE_ALARM: u64 = 200;
 const TOLERATED_FALSE_ALARMS: u64 = 3;
 
@@ -147,7 +147,7 @@ impl Hunt<'_> {
     }
 
     fn examine(&self, index: u64, maker: &mut Maker) -> Result<Option<Failure>> {
-        let generated = maker.generate(Recipe::Case { seed: self.seed, index })?;
-        self.context.examine_if_bearable(maker, &generated)
+        let generated = maker.generate(InputRequest::Case { seed: self.seed, index })?;
+        self.context.examine_unless_too_large(maker, &generated)
     }
 }

@@ -21,4 +21,4 @@ pub use counterexample::{Counterexample, Recorder};
 pub use examine::{Failure, HuntContext};
 pub use helpers::{Given, Helpers};
 pub use hunt::{Budget, Hunted, hunt};
-pub use maker::{Maker, Recipe};
+pub use maker::{InputRequest, Maker};

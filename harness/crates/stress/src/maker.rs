@@ -21,7 +21,7 @@ pub(super) const HELPER_TIME: Duration = Duration::from_secs(10);
 pub(super) const UNLIMITED: Duration = Duration::from_secs(1 << 30);
 const MAX_INPUT_BYTES: u64 = 1 << 30;
 
-pub enum Recipe<'a> {
+pub enum InputRequest<'a> {
     Case {
         seed: u64,
         index: u64,
@@ -71,30 +71,30 @@ impl<'a> Maker<'a> {
         self.peer = None;
     }
 
-    pub fn generate(&mut self, recipe: Recipe) -> Result<Generated> {
-        match (&self.helpers.origin, recipe) {
-            (Origin::Worker, recipe) => self.ask_worker(recipe),
-            (Origin::Description(inputs), recipe) => describe(inputs, recipe),
-            (Origin::Program(program), Recipe::Case { seed, index }) => {
+    pub fn generate(&mut self, request: InputRequest) -> Result<Generated> {
+        match (&self.helpers.origin, request) {
+            (Origin::Worker, request) => self.ask_worker(request),
+            (Origin::Description(inputs), request) => describe(inputs, request),
+            (Origin::Program(program), InputRequest::Case { seed, index }) => {
                 self.run_generator(program, seed.wrapping_add(index))
             }
-            (Origin::Program(program), Recipe::Uniform { seed }) => {
+            (Origin::Program(program), InputRequest::Uniform { seed }) => {
                 self.run_generator(program, seed)
             }
             (Origin::Program(_), _) => bail!("this generator takes only a seed"),
         }
     }
 
-    fn ask_worker(&mut self, recipe: Recipe) -> Result<Generated> {
-        let (tag, numbers) = match recipe {
-            Recipe::Case { seed, index } => (b'G', pack(&[seed, index])),
-            Recipe::Max { seed } => (b'M', pack(&[seed])),
-            Recipe::Extreme { seed, shape: [sizes, values, tree] } => {
+    fn ask_worker(&mut self, request: InputRequest) -> Result<Generated> {
+        let (tag, numbers) = match request {
+            InputRequest::Case { seed, index } => (b'G', pack(&[seed, index])),
+            InputRequest::Max { seed } => (b'M', pack(&[seed])),
+            InputRequest::Extreme { seed, shape: [sizes, values, tree] } => {
                 (b'X', pack(&[seed, sizes, values, tree]))
             }
-            Recipe::Uniform { seed } => (b'U', pack(&[seed])),
-            Recipe::Replay(choices) => (b'R', pack(choices)),
-            Recipe::Styled(_) => bail!("only a description takes a style"),
+            InputRequest::Uniform { seed } => (b'U', pack(&[seed])),
+            InputRequest::Replay(choices) => (b'R', pack(choices)),
+            InputRequest::Styled(_) => bail!("only a description takes a style"),
         };
         let Ok([input, record]) =
             <[Vec<u8>; 2]>::try_from(self.call("generator", tag, &numbers)?)
@@ -202,16 +202,20 @@ impl<'a> Maker<'a> {
     }
 }
 
-fn describe(inputs: &Inputs, recipe: Recipe) -> Result<Generated> {
-    match recipe {
-        Recipe::Case { seed, index } => {
+fn describe(inputs: &Inputs, request: InputRequest) -> Result<Generated> {
+    match request {
+        InputRequest::Case { seed, index } => {
             // A hard condition may rule out one style, and that must not end a stress test.
             let plain = |_| inputs.make(&Style::example(&inputs.description, 0));
             inputs.make(&Style::of_case(&inputs.description, seed, index)).or_else(plain)
         }
-        Recipe::Styled(style) => inputs.make(style),
-        Recipe::Replay(choices) => inputs.replay(choices).context("these choices give no input"),
-        Recipe::Max { seed } | Recipe::Uniform { seed } | Recipe::Extreme { seed, .. } => {
+        InputRequest::Styled(style) => inputs.make(style),
+        InputRequest::Replay(choices) => {
+            inputs.replay(choices).context("these choices give no input")
+        }
+        InputRequest::Max { seed }
+        | InputRequest::Uniform { seed }
+        | InputRequest::Extreme { seed, .. } => {
             inputs.make(&Style::largest(&inputs.description, seed))
         }
     }

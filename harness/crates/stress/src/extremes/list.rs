@@ -1,6 +1,6 @@
 //! The extreme inputs of a description, or of a Rust generator.
 
-use crate::{Helpers, Recipe};
+use crate::{Helpers, InputRequest};
 use gavel_input::description::generate::{Shape, Style, shapes};
 
 /// The name of the largest input with random values.
@@ -54,11 +54,11 @@ pub fn list(helpers: &Helpers, seed: u64) -> Vec<Extreme> {
 }
 
 impl Extreme {
-    pub fn recipe(&self) -> Recipe<'_> {
+    pub fn request(&self) -> InputRequest<'_> {
         match self.form {
-            Form::Described(ref style) => Recipe::Styled(style),
-            Form::Max { seed } => Recipe::Max { seed },
-            Form::Kit { seed, shape } => Recipe::Extreme { seed, shape },
+            Form::Described(ref style) => InputRequest::Styled(style),
+            Form::Max { seed } => InputRequest::Max { seed },
+            Form::Kit { seed, shape } => InputRequest::Extreme { seed, shape },
         }
     }
 

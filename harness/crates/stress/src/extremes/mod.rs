@@ -161,7 +161,7 @@ impl<'a> Runner<'a> {
             return Ok(None);
         }
         ui::status(&format!("trying the extreme input `{}`", extreme.name));
-        let generated = match Maker::new(engine, helpers, HELPER_TIME).generate(extreme.recipe()) {
+        let generated = match Maker::new(engine, helpers, HELPER_TIME).generate(extreme.request()) {
             Ok(generated) => generated,
             Err(error) if extreme.name == RANDOM || engine.cancel.is_set() => return Err(error),
             Err(error) => {
