@@ -27,7 +27,8 @@ pub struct Ledger {
 struct Entry {
     artifact: Artifact,
     sources: Sources,
-    /// The compiler's list of sources was found.
+    /// The lists of what the compiler and the build script read were found. They are cargo's
+    /// private files, which any release may move.
     is_complete: bool,
 }
 
@@ -38,7 +39,7 @@ pub struct Inputs {
 }
 
 impl Ledger {
-    /// Deletes what is out of date. Cargo must run right after this.
+    /// Deletes what is, or may be, out of date. Cargo must run right after this.
     pub fn open(dir: &Path) -> Self {
         let mut entries: HashMap<PathBuf, Entry> =
             files::read_json(&dir.join(FILE_NAME)).unwrap_or_default();
@@ -46,10 +47,11 @@ impl Ledger {
         entries.retain(|_, entry| {
             let now = entry.sources.refreshed();
             before.extend(&now);
-            if now != entry.sources {
+            let is_current = entry.is_complete && now == entry.sources;
+            if !is_current {
                 delete(&entry.artifact);
             }
-            now == entry.sources
+            is_current
         });
         Self { dir: dir.to_owned(), entries, before, started: SystemTime::now() }
     }
@@ -66,7 +68,7 @@ impl Ledger {
             let Some(file) = artifact.filenames.first() else { continue };
             // A script can run again, and then name other files, without being built again.
             let script = scripts.get(&artifact.package_id).filter(|_| artifact.is("custom-build"));
-            if !artifact.fresh || script.is_some() {
+            if !artifact.fresh || (script.is_some() && self.entries.contains_key(file)) {
                 let entry = Entry::of(artifact, script);
                 if !entry.sources.held_still(&self.before, self.started, &self.dir) {
                     delete(artifact);
@@ -108,19 +110,18 @@ impl Entry {
         if makefile.is_none() || artifact.is("custom-build") {
             reading.files.extend(files::walk(package_dir).unwrap_or_default());
         }
-        reading.files.extend(script.into_iter().flat_map(|it| watched_files(it, package_dir)));
-        Self {
-            artifact: artifact.clone(),
-            sources: Sources::now(reading),
-            is_complete: makefile.is_some(),
-        }
+        let watched = script.map_or(Some(Vec::new()), |it| watched_files(it, package_dir));
+        let is_complete = makefile.is_some() && watched.is_some();
+        reading.files.extend(watched.unwrap_or_default());
+        Self { artifact: artifact.clone(), sources: Sources::now(reading), is_complete }
     }
 }
 
-/// Those that a build script names with `rerun-if-changed`. The Cargo Book says that all it prints
-/// is kept in a file called `output`.
-fn watched_files(script: &ScriptOutput, package_dir: &Path) -> Vec<PathBuf> {
-    let Ok(printed) = fs::read(script.out_dir.with_file_name("output")) else { return Vec::new() };
+/// Those that a build script names with `rerun-if-changed`. `None` if what it printed is not found.
+fn watched_files(script: &ScriptOutput, package_dir: &Path) -> Option<Vec<PathBuf>> {
+    // Cargo 1.100 moved it from the first place to the second.
+    let places = ["output", "run/stdout"].map(|name| files::parent(&script.out_dir).join(name));
+    let printed = places.iter().find_map(|path| fs::read(path).ok())?;
     let mut watched = Vec::new();
     for line in String::from_utf8_lossy(&printed).lines() {
         let order = line.strip_prefix("cargo::").or(line.strip_prefix("cargo:"));
@@ -130,7 +131,7 @@ fn watched_files(script: &ScriptOutput, package_dir: &Path) -> Vec<PathBuf> {
         let path = package_dir.join(name.trim());
         watched.extend(files::walk(&path).unwrap_or(vec![path]));
     }
-    watched
+    Some(watched)
 }
 
 /// The list of sources that rustc wrote beside the artifact.
@@ -155,5 +156,42 @@ fn delete(artifact: &Artifact) {
             true => _ = fs::remove_dir_all(files::parent(file)),
             false => _ = fs::remove_file(file),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::recipe::Target;
+
+    /// Whether a build script that cargo has just built and run is still there at the next build.
+    fn script_stays(private_files: &[&str]) -> bool {
+        let temp = tempfile::tempdir().unwrap();
+        let (package, build) = (temp.path().join("k"), temp.path().join("build"));
+        let program = build.join("script/program");
+        let written = private_files.iter().map(|name| build.join(name));
+        for path in written.chain([program.clone(), package.join("Cargo.toml")]) {
+            files::replace(&path, b"").unwrap();
+        }
+        let artifact = Artifact {
+            package_id: "path+k".into(),
+            manifest_path: package.join("Cargo.toml"),
+            target: Target { kind: vec!["custom-build".into()], ..Target::default() },
+            filenames: vec![program.clone()],
+            ..Artifact::default()
+        };
+        let script = ScriptOutput { out_dir: build.join("ran/out"), ..ScriptOutput::default() };
+        let entries = HashMap::from([(&program, Entry::of(&artifact, Some(&script)))]);
+        files::write_json(&build.join(FILE_NAME), &entries).unwrap();
+        Ledger::open(&build);
+        program.exists()
+    }
+
+    #[test]
+    fn a_private_file_that_is_not_found_means_building_again() {
+        assert!(script_stays(&["script/program.d", "ran/output"]));
+        assert!(script_stays(&["script/program.d", "ran/run/stdout"]));
+        assert!(!script_stays(&["script/program.d", "ran/elsewhere"]));
+        assert!(!script_stays(&["ran/output"]));
     }
 }

@@ -1,5 +1,5 @@
 //! How large an input the brute force or the reference solution can answer. A description gives the
-//! statement's bounds, which a brute force seldom bears, so a stress test learns that as it goes.
+//! statement's bounds, which a brute force seldom manages, so a stress test learns that as it goes.
 
 use gavel_input::shrink::Load;
 use std::sync::{Mutex, MutexGuard, PoisonError};
