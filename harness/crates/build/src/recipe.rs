@@ -33,6 +33,9 @@ const OWN_CODEGEN_OPTIONS: [&str; 7] = [
     "opt-level",
 ];
 
+/// Cargo 1.100 adds it, and keeps the warnings to itself, to find what no target of a package uses.
+const UNUSED_CRATES_FLAG: &str = "--force-warn=unused_crate_dependencies";
+
 #[derive(Serialize, Deserialize)]
 pub struct Recipe {
     /// Differs whenever anything below does.
@@ -164,7 +167,7 @@ fn describes_stub(arg: &str) -> bool {
     OWN_FLAGS.contains(&name)
         || name.strip_prefix("-C").is_some_and(|option| OWN_CODEGEN_OPTIONS.contains(&option))
         || arg == format!("{STUB_CRATE}.rs")
-        || ["-O", "-g"].contains(&arg)
+        || ["-O", "-g", UNUSED_CRATES_FLAG].contains(&arg)
 }
 
 #[cfg(test)]
@@ -173,7 +176,8 @@ mod tests {
     fn the_users_flags_stay_and_the_stubs_go() {
         let call = "--crate-name gavel_stub --edition=2021 gavel_stub.rs --emit=dep-info,link \
                     -C opt-level=3 -C metadata=1 --out-dir o -L dependency=o -L native=n \
-                    --extern contest=o/libcontest-1.rlib --cfg local -C target-cpu=native -O";
+                    --extern contest=o/libcontest-1.rlib --cfg local -C target-cpu=native -O \
+                    --force-warn=unused_crate_dependencies";
         let call: Vec<String> = call.split_whitespace().map(String::from).collect();
         assert_eq!(
             super::shared_args(&call, "set".as_ref()).join(" ").replace('\\', "/"),
