@@ -43,12 +43,15 @@ impl Stub {
         let manifest = from.manifest;
         let script = BuildScript::of(manifest, from.root_dir)?;
         let name = if script.is_some() { &manifest.name } else { "gavel-stub" };
-        let mut table = from.dependency_tables(purpose)?;
-        let roots = locked_dependencies(&table, &manifest.name, lockfile);
+        let mut table = from.dependency_tables(purpose);
+        let workspace = from.workspace(&table)?;
+        let names = [&table, &workspace].map(dependency_names).concat();
+        let roots = locked_dependencies(names, &manifest.name, lockfile);
         let package = from.package(name);
         let version = package.get("version").and_then(Value::as_str).unwrap_or("0.0.0");
         let lock = lockfile.excerpt(name, version, &roots);
         table.insert("package".into(), package.into());
+        table.insert("workspace".into(), workspace.into());
         table.extend(from.settings());
         let kind = if purpose == Purpose::Kit { "example" } else { "bin" };
         let manifest =
@@ -66,20 +69,24 @@ impl Stub {
     }
 }
 
-/// The packages that the tables of a manifest name.
-pub fn dependency_names(table: &Table) -> Vec<&str> {
+/// The key and the entry of each dependency in the tables of a manifest.
+fn dependencies(table: &Table) -> impl Iterator<Item = (&String, &Value)> {
     let platforms =
         table.get("target").and_then(Value::as_table).into_iter().flat_map(Table::values);
     let holders = platforms.filter_map(Value::as_table).chain([table]);
     let lists = holders.flatten().filter(|(key, _)| key.ends_with("dependencies"));
-    let entries = lists.filter_map(|(_, list)| list.as_table()).flatten();
-    entries
+    lists.filter_map(|(_, list)| list.as_table()).flatten()
+}
+
+/// The packages that the tables of a manifest name.
+pub fn dependency_names(table: &Table) -> Vec<&str> {
+    dependencies(table)
         .map(|(key, entry)| entry.get("package").and_then(Value::as_str).unwrap_or(key))
         .collect()
 }
 
 fn locked_dependencies<'a>(
-    table: &Table,
+    mut names: Vec<&str>,
     problem: &str,
     lockfile: &'a Lockfile,
 ) -> Vec<&'a Locked> {
@@ -87,7 +94,6 @@ fn locked_dependencies<'a>(
         chosen if chosen.is_empty() => lockfile.find(name).collect(),
         chosen => chosen,
     };
-    let mut names = dependency_names(table);
     names.sort();
     names.dedup();
     names.into_iter().flat_map(locked).collect()
@@ -113,10 +119,9 @@ impl Inheritance<'_> {
             .filter_map(|&key| Some((key.into(), self.package_value(key)?.clone())));
         let mut package: Table = kept.collect();
         package.insert("name".into(), name.into());
-        // Only a build script is compiled under it.
+        // It also decides what an inherited dependency means.
+        package.insert("edition".into(), self.edition().into());
         let has_script = self.manifest.build_script().is_some();
-        let edition = if has_script { self.edition() } else { "2021".into() };
-        package.insert("edition".into(), edition.into());
         package.extend(has_script.then(|| ("build".to_owned(), STAND_IN_FILE.into())));
         for key in ["autolib", "autobins", "autoexamples", "autotests", "autobenches"] {
             package.insert(key.into(), false.into());
@@ -124,7 +129,7 @@ impl Inheritance<'_> {
         package
     }
 
-    /// Features, lints, patches, the resolver and the profile.
+    /// Features, lints, patches and the profile.
     fn settings(&self) -> Table {
         let mut table = Table::new();
         let lints = self.manifest.get(&["lints"]);
@@ -132,17 +137,12 @@ impl Inheritance<'_> {
         for (key, value) in [("features", self.manifest.get(&["features"])), ("lints", lints)] {
             table.extend(value.map(|value| (key.to_owned(), value.clone())));
         }
-        if let Some(Value::Table(mut patches)) = self.root.get("patch").cloned() {
-            for list in patches.iter_mut().filter_map(|(_, list)| list.as_table_mut()) {
-                list.iter_mut().for_each(|(_, entry)| anchor(entry, self.root_dir));
-            }
-            table.insert("patch".into(), patches.into());
+        if let Some(Value::Table(patches)) = self.root.get("patch") {
+            let lists = patches
+                .iter()
+                .map(|(source, list)| (source.clone(), anchored_list(list, self.root_dir)));
+            table.insert("patch".into(), Table::from_iter(lists).into());
         }
-        let resolver = self.shared(&["resolver"]).cloned().unwrap_or("2".into());
-        table.insert(
-            "workspace".into(),
-            Table::from_iter([("resolver".to_owned(), resolver)]).into(),
-        );
         let release = self.root.get("profile").and_then(|profiles| profiles.get("release"));
         let chosen =
             PROFILE_KEYS.iter().filter_map(|&key| Some((key.into(), release?.get(key)?.clone())));
@@ -151,63 +151,53 @@ impl Inheritance<'_> {
         table
     }
 
-    fn dependency_tables(&self, purpose: Purpose) -> Result<Table> {
+    /// The resolver, and the entries that `tables` inherit. Cargo merges them by its own rules.
+    fn workspace(&self, tables: &Table) -> Result<Table> {
+        let mut inherited = Table::new();
+        for (name, _) in dependencies(tables).filter(|(_, entry)| is_inherited(entry)) {
+            let mut entry = self.shared(&["dependencies", name]).cloned().with_context(|| {
+                let dir = self.manifest.dir.display();
+                format!("{dir}/Cargo.toml inherits `{name}`, which [workspace.dependencies] lacks")
+            })?;
+            anchor(&mut entry, self.root_dir);
+            inherited.insert(name.clone(), entry);
+        }
+        let resolver = self.shared(&["resolver"]).cloned().unwrap_or("2".into());
+        Ok(Table::from_iter([
+            ("resolver".into(), resolver),
+            ("dependencies".into(), inherited.into()),
+        ]))
+    }
+
+    fn dependency_tables(&self, purpose: Purpose) -> Table {
         // A feature may name a dev-dependency.
         let with_dev = purpose == Purpose::Kit || self.manifest.get(&["features"]).is_some();
-        let lists = |holder: &Table| -> Result<Table> {
+        let dir = self.root_dir.join(&self.manifest.dir);
+        let lists = |holder: &Table| -> Table {
             let wanted =
                 |key: &str| key.ends_with("dependencies") && (with_dev || !key.starts_with("dev"));
             let lists = holder.iter().filter(|(key, _)| wanted(key));
-            lists.map(|(key, list)| Ok((key.clone(), self.dependency_list(list)?))).collect()
+            lists.map(|(key, list)| (key.clone(), anchored_list(list, &dir))).collect()
         };
-        let mut table = lists(&self.manifest.table)?;
+        let mut table = lists(&self.manifest.table);
         if let Some(platforms) = self.manifest.get(&["target"]).and_then(Value::as_table) {
             let holders =
                 platforms.iter().filter_map(|(key, holder)| Some((key, holder.as_table()?)));
-            let platforms = holders.map(|(key, holder)| Ok((key.clone(), lists(holder)?.into())));
-            table.insert("target".into(), platforms.collect::<Result<Table>>()?.into());
+            let platforms = holders.map(|(key, holder)| (key.clone(), lists(holder).into()));
+            table.insert("target".into(), Table::from_iter(platforms).into());
         }
-        Ok(table)
-    }
-
-    fn dependency_list(&self, list: &Value) -> Result<Value> {
-        let entries = list.as_table().into_iter().flatten();
-        let entries =
-            entries.map(|(name, entry)| Ok((name.clone(), self.dependency(name, entry)?)));
-        entries.collect::<Result<Table>>().map(Value::Table)
-    }
-
-    fn dependency(&self, name: &str, entry: &Value) -> Result<Value> {
-        let mut own = entry.clone();
-        anchor(&mut own, &self.root_dir.join(&self.manifest.dir));
-        if !is_inherited(&own) {
-            return Ok(own);
-        }
-        let mut shared = self.shared(&["dependencies", name]).cloned().with_context(|| {
-            format!(
-                "{}/Cargo.toml inherits `{name}`, which [workspace.dependencies] lacks",
-                self.manifest.dir.display()
-            )
-        })?;
-        anchor(&mut shared, self.root_dir);
-        let mut merged = match shared {
-            Value::Table(table) => table,
-            version => Table::from_iter([("version".to_owned(), version)]),
-        };
-        let lists = [merged.get("features"), own.get("features")].into_iter().flatten();
-        let features: Vec<Value> = lists.filter_map(Value::as_array).flatten().cloned().collect();
-        merged.insert("features".into(), features.into());
-        merged
-            .extend(own.get("optional").map(|optional| ("optional".to_owned(), optional.clone())));
-        if own.get("default-features").and_then(Value::as_bool) == Some(true) {
-            merged.remove("default-features");
-        }
-        Ok(merged.into())
+        table
     }
 }
 
 fn is_inherited(value: &Value) -> bool {
     value.get("workspace").and_then(Value::as_bool) == Some(true)
+}
+
+fn anchored_list(list: &Value, dir: &Path) -> Value {
+    let mut list = list.as_table().cloned().unwrap_or_default();
+    list.iter_mut().for_each(|(_, entry)| anchor(entry, dir));
+    list.into()
 }
 
 /// Makes a dependency's path absolute.
