@@ -12,7 +12,7 @@ pub struct Construct {
 
 const NOTHING: Construct = Construct { base: "", algo: "", solution: "", expression: "" };
 
-pub const CONSTRUCTS: [Construct; 28] = [
+pub const CONSTRUCTS: [Construct; 29] = [
     // A method and a field that only their own crate sees.
     Construct {
         algo: "pub struct TreeID { data: Vec<i64>, pub(crate) size: i64, view: ViewID }
@@ -41,6 +41,14 @@ pub const CONSTRUCTS: [Construct; 28] = [
         base: "mod quietID { #[macro_export] macro_rules! stringify { ($x:tt) => { \"theirs\" } } }",
         expression: "(stringify!(n), ground::stringify!(n))",
         ..NOTHING
+    },
+    // An exported macro has an attribute for a tool.
+    Construct {
+        base: "#[macro_export] #[rustfmt::skip] macro_rules! tidyID { ($x:expr) => { $x + 1 } }",
+        algo: "#[macro_export] #[clippy::format_args] macro_rules! loggedID { ($x:expr) => { $x + 2 } }
+            #[cfg_attr(not(test), rustfmt::skip)] pub mod skippedID { #[macro_export] macro_rules! insideID { () => { 3 } } }",
+        solution: "use ground::tidyID;",
+        expression: "(tidyID!(n), algo::loggedID!(n), algo::insideID!())",
     },
     // Two crates export one name.
     Construct {

@@ -10,6 +10,8 @@ use crate::{cfg, licences};
 const MODULE_ATTRIBUTES: [&str; 5] =
     ["allow", "cfg", "feature", "no_implicit_prelude", "recursion_limit"];
 
+const TOOLS: [&str; 3] = ["clippy", "rustfmt", "rust_analyzer"];
+
 #[derive(Clone, Copy, PartialEq)]
 enum Position {
     CrateRoot,
@@ -68,6 +70,9 @@ impl Tidier<'_, '_> {
         if super::snippets::is_mark(self.krate, content) {
             return true;
         }
+        if is_for_a_tool(content) {
+            return true;
+        }
         if position == Position::MacroDefinition {
             return is_deprecation;
         }
@@ -106,5 +111,14 @@ impl Tidier<'_, '_> {
         for comment in block {
             self.edits.replace(comment.start + 2..comment.start + 3, " ");
         }
+    }
+}
+
+/// The compiler ignores these, but it takes the item for the output of a macro, and an exported
+/// macro of that kind cannot be named by a path.
+fn is_for_a_tool(content: &Tokens) -> bool {
+    match content.inside(1).filter(|_| content.is_word(0, "cfg_attr")) {
+        Some(arguments) => arguments.split().iter().skip(1).all(is_for_a_tool),
+        None => content.is_any_word(0, &TOOLS) && content.is_colons(1),
     }
 }
