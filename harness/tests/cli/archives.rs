@@ -63,7 +63,8 @@ fn each_solution_comes_once_and_a_bad_one_stops_nothing() {
     let manifest = sandbox.read("crates/abc1-h/Cargo.toml");
     assert!(
         manifest.contains("edition = \"2018\"")
-            && manifest.ends_with("[dependencies]\nstrsim = \"0.11.0\"\n")
+            && manifest
+                .ends_with("[dependencies]\nstrsim = \"0.11.0\"\n\n[lints]\nworkspace = true\n")
     );
     let settings = "url = 'https://atcoder.jp/contests/abc1/tasks/abc1_h'\ntime-limit = '2500ms'\nmemory-limit = '1GiB'\ncompare = 'lines'";
     assert_settings(&sandbox, "abc1-h", settings);

@@ -11,9 +11,11 @@ use super::{beside, check_program, sidecar, suite};
 use crate::layout;
 use crate::package::{GIGABYTE_OF_MEMORY, Package};
 use crate::pairing::{self, Side};
+use crate::scaffold::manifest_edit;
 use crate::scaffold::names::{self, Taken};
 use crate::scaffold::{self, Blueprint, MANIFEST};
 use crate::store::{add_to, write};
+use crate::toml_editor;
 use anyhow::{Result, ensure};
 use gavel_os::{self as os, Cancel, files};
 use gavel_text as text;
@@ -297,7 +299,7 @@ impl Importer<'_> {
                 .find(|name| self.taken.objection(name).is_none())
                 .unwrap_or_else(|| self.taken.suggestion(&binary.problem)),
         };
-        let manifest = krate.manifest(&name);
+        let manifest = toml_editor::edit(&krate.manifest(&name), manifest_edit::inherit_lints)?;
         // The name of its file selects it anyway, through `imported-from`.
         let old_names = BTreeSet::from([&binary.target, &binary.alias]).into_iter();
         let is_lost = |it: &&String| **it != name && **it != files::stem(&binary.source);

@@ -3,11 +3,19 @@
 use crate::toml_editor::{replace, set};
 use anyhow::{Context, Result};
 use gavel_workspace::manifest::name_in_code;
-use gavel_workspace::{Role, unstarted};
+use gavel_workspace::{Role, root_has_lints, unstarted};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, value};
 
 pub fn depend_on_kit(manifest: &mut DocumentMut) -> Result<()> {
     set(manifest, &["dev-dependencies", "kit", "path"], "../kit")
+}
+
+/// Cargo warns of a package that says nothing about the lints that its workspace has.
+pub fn inherit_lints(manifest: &mut DocumentMut) -> Result<()> {
+    if manifest.contains_key("lints") || !root_has_lints()? {
+        return Ok(());
+    }
+    set(manifest, &["lints", "workspace"], true)
 }
 
 /// Has cargo build the role's file.

@@ -3,8 +3,7 @@
 pub mod config_text;
 
 pub mod kit;
-
-mod manifest_edit;
+pub(crate) mod manifest_edit;
 pub mod names;
 pub mod rename;
 mod template;

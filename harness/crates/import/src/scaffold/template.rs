@@ -12,7 +12,7 @@ use gavel_os::files;
 use gavel_text as text;
 use gavel_workspace::config::{self, Config};
 use gavel_workspace::manifest::{Manifest, name_in_code};
-use gavel_workspace::{Address, Role, folders, root_has_lints, unstarted};
+use gavel_workspace::{Address, Role, folders, unstarted};
 use std::path::{Path, PathBuf};
 use toml_edit::DocumentMut;
 
@@ -55,22 +55,20 @@ impl Template {
             given,
             &Config::parse(&self.path(config::FILE_NAME), &defaults)?,
         )?;
-        let manifest_text = match draft.take_text(MANIFEST) {
-            Some(own) => own,
-            None if root_has_lints()? => {
-                fill_in(BUILT_IN_MANIFEST, name) + "\n[lints]\nworkspace = true\n"
-            }
-            None => fill_in(BUILT_IN_MANIFEST, name),
-        };
+        let manifest_text =
+            draft.take_text(MANIFEST).unwrap_or_else(|| fill_in(BUILT_IN_MANIFEST, name));
         let manifest_path = self.path(MANIFEST);
         let manifest = vetting::parse(&manifest_path, &manifest_text, name)?;
 
         let case_files = draft.take_case_files(&config);
-        solution.into_iter().for_each(|source| draft.take_solution(source));
+        if let Some(source) = solution {
+            draft.take_solution(source);
+        }
         draft.complete_sources(&config, &manifest);
         vetting::check_paths(&manifest_path, &manifest_text, &manifest, &draft.files)?;
         let text = toml_editor::edit(&manifest_text, |document| {
             draft.complete_manifest(document, &manifest, &config)?;
+            manifest_edit::inherit_lints(document)?;
             manifest_edit::mark_unstarted(document, solution.is_none().then(|| draft.digest()))
         })?;
         draft.files.insert(MANIFEST.into(), text.into());
