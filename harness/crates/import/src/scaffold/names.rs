@@ -16,7 +16,7 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
 const BUILT_IN: &str = "std core alloc test proc_macro bool char str f16 f32 f64 f128 i8 i16 i32 \
     i64 i128 isize u8 u16 u32 u64 u128 usize";
 const CARGO_FOLDERS: &str = "build deps examples incremental";
-const OURS: &str = "contest kit harness xtask gavel gavel_stub";
+const OURS: &str = "contest kit harness xtask gavel";
 
 /// The names that the workspace uses. To Rust, `a-b` and `a_b` are one name.
 pub struct Taken {
@@ -68,7 +68,7 @@ impl Taken {
             _ if among(BUILT_IN) => "is built into Rust",
             _ if among(CARGO_FOLDERS) => "is a folder that cargo reserves",
             _ if portable::is_device(name) => "cannot name a folder on Windows",
-            _ if among(OURS) || self.packages.contains(&key) => {
+            _ if among(OURS) || key.starts_with("gavel_") || self.packages.contains(&key) => {
                 "is the name of a package in the build"
             }
             _ => return None,
