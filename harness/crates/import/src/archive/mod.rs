@@ -8,12 +8,15 @@ mod heuristic;
 mod included;
 mod known;
 mod krate;
+mod locking;
 mod sidecar;
 mod single_files;
 mod store;
 mod suite;
+mod tally;
 mod untouched;
 
 pub use contents::Archive;
-pub use store::{Tally, store};
+pub use store::store;
 pub use suite::{is_suite, read_lone_suite};
+pub use tally::Tally;

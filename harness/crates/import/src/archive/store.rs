@@ -5,7 +5,9 @@ use super::contest::{Binary, Contest};
 use super::heuristic::Repository;
 use super::known::{Known, Marks, Match};
 use super::krate::Crate;
+use super::locking;
 use super::single_files::is_program;
+use super::tally::{Created, Tally};
 use super::untouched::is_untouched;
 use super::{beside, check_program, sidecar, suite};
 use crate::layout;
@@ -18,46 +20,11 @@ use crate::store::{add_to, write};
 use crate::toml_editor;
 use anyhow::{Result, ensure};
 use gavel_os::{self as os, Cancel, files};
-use gavel_text as text;
-use gavel_workspace::config::Config;
 use gavel_workspace::manifest::Manifest;
 use gavel_workspace::store::Store;
-use gavel_workspace::{Address, Goal, Workspace, crate_dir, lockfile};
+use gavel_workspace::{Address, Goal, Workspace, crate_dir};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-
-#[derive(Default)]
-pub struct Tally {
-    pub created: Vec<Created>,
-    /// Solutions that an earlier import brought, and the cases that were added to them now.
-    pub known: usize,
-    pub added_cases: usize,
-    /// The problems among those whose source in the archive has changed since.
-    pub edited: Vec<String>,
-    pub untouched: usize,
-    /// Check programs that a comment turns off.
-    pub ignored: Vec<String>,
-    /// Check programs that judge themselves.
-    pub standalone: Vec<String>,
-    /// Files with a `main` that seem to be no solution, and case files that belong to no solution.
-    pub stray_programs: Vec<String>,
-    pub stray_cases: Vec<String>,
-    /// Rust files beside the solutions that are no program, and no part of one.
-    pub without_main: Vec<String>,
-    /// The other programs in the repository of a heuristic solver, and generated copies.
-    pub helpers: Vec<String>,
-    pub notes: Vec<String>,
-    /// What did not come, and why.
-    pub failures: Vec<(String, String)>,
-}
-
-pub struct Created {
-    written: scaffold::Written,
-    pub name: String,
-    pub cases: usize,
-    pub settings: Config,
-    dependencies: toml::Table,
-}
 
 struct Importer<'a> {
     archive: &'a Archive,
@@ -130,7 +97,7 @@ pub fn store(
             "no one solver belongs to these tools; import their folder with --name PROBLEM";
         importer.fail(tools, &anyhow::anyhow!(advice));
     }
-    lock(&mut importer.tally, &mut importer.store).map(|()| importer.tally)
+    locking::lock(&mut importer.tally, &mut importer.store).map(|()| importer.tally)
 }
 
 impl Importer<'_> {
@@ -332,52 +299,4 @@ impl Importer<'_> {
         });
         Ok(name)
     }
-}
-
-/// Updates Cargo.lock. The problems that keep cargo from it are taken out again.
-fn lock(tally: &mut Tally, store: &mut Store) -> Result<()> {
-    while !tally.created.is_empty() {
-        let Err(refusal) = lockfile::update(&Cancel::default()) else { break };
-        Cancel::default().check()?;
-        let from_cargo = refusal.downcast_ref::<lockfile::CargoRefusal>();
-        let message = from_cargo.map(|it| it.0.replace('\\', "/")).unwrap_or_default();
-        let is_blamed = |it: &&Created| {
-            [
-                format!("`{} v", it.name),
-                format!("crates/{}/Cargo.toml", it.name),
-                format!("crates/{}`", it.name),
-            ]
-            .iter()
-            .any(|sign| message.contains(sign))
-        };
-        let Some(blamed) = tally.created.iter().find(is_blamed) else {
-            tally.created.retain(|created| !created.written.withdraw(store));
-            let edited = tally.created.iter().map(|created| &created.name);
-            return Err(match tally.created.is_empty() {
-                true => refusal.context("nothing was imported"),
-                false => refusal
-                    .context(format!("only what you have edited stays: {}", text::list(edited))),
-            });
-        };
-        let is_named =
-            |key: &str| message.split('`').any(|quoted| quoted.split(' ').next() == Some(key));
-        let culprit = blamed.dependencies.iter().find(|(key, _)| is_named(key));
-        let name = blamed.name.clone();
-        let culprit = culprit.map(|(key, entry)| (key.clone(), entry.clone()));
-        let shares_fault = |it: &mut Created| {
-            it.name == name
-                || culprit
-                    .as_ref()
-                    .is_some_and(|(key, entry)| it.dependencies.get(key) == Some(entry))
-        };
-        let cause = message.split_once("error: ").map_or(&message[..], |(_, cause)| cause);
-        let cause = Vec::from_iter(cause.lines().filter(|line| !line.trim().is_empty())).join("\n");
-        for created in tally.created.extract_if(.., shares_fault) {
-            created.written.withdraw(store);
-            tally
-                .failures
-                .push((created.name, format!("cargo says: {}", text::clip_lines(&cause, 14))));
-        }
-    }
-    Ok(())
 }

@@ -14,7 +14,7 @@ pub use template::{BUILT_IN_MANIFEST, BUILT_IN_SOLUTION, Template};
 use anyhow::Result;
 use gavel_os::{Cancel, files};
 use gavel_workspace::config::{self, Config};
-use gavel_workspace::journal::Step;
+use gavel_workspace::journal::{Change, Step};
 use gavel_workspace::store::Store;
 use gavel_workspace::{case_dir, crate_dir, lockfile};
 use std::collections::BTreeMap;
@@ -63,7 +63,7 @@ pub fn create_problem(
             .context(format!("crates/{name}/{MANIFEST} was made from {}", files::shown(path))),
         None => refusal,
     };
-    Err(match written.withdraw(store) {
+    Err(match written.withdraw(store).is_some() {
         true => refusal.context("nothing was changed"),
         false => refusal.context(format!(
             "Cargo.lock was not updated, but `{name}` stays, since you have edited it"
@@ -109,14 +109,17 @@ pub struct Written {
 }
 
 impl Written {
-    /// Takes the problem out again, unless the user has touched it. Returns whether it did.
-    pub fn withdraw(&self, store: &mut Store) -> bool {
+    /// Takes the problem out again, unless the user has touched it. Returns the change that would
+    /// put it back.
+    pub fn withdraw(&self, store: &mut Store) -> Option<Change> {
         let dirs = [crate_dir(&self.name), case_dir(&self.name)];
         if self.listing.is_none() || listing([&dirs[0], &dirs[1]]) != self.listing {
-            return false;
+            return None;
         }
-        let change = dirs.map(|from| Step::Move { from, to: store.drafts.path() });
-        store.apply(&[change.into()]).is_ok()
+        let places = dirs.map(|dir| (dir, store.drafts.path()));
+        let take_out = places.clone().map(|(from, to)| Step::Move { from, to });
+        store.apply(&[take_out.into()]).ok()?;
+        Some(places.into_iter().rev().map(|(to, from)| Step::Move { from, to }).collect())
     }
 }
 

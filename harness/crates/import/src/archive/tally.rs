@@ -1,0 +1,37 @@
+//! What the import of an archive has done.
+
+use crate::scaffold;
+use gavel_workspace::config::Config;
+
+#[derive(Default)]
+pub struct Tally {
+    pub created: Vec<Created>,
+    /// Solutions that an earlier import brought, and the cases that were added to them now.
+    pub known: usize,
+    pub added_cases: usize,
+    /// The problems among those whose source in the archive has changed since.
+    pub edited: Vec<String>,
+    pub untouched: usize,
+    /// Check programs that a comment turns off.
+    pub ignored: Vec<String>,
+    /// Check programs that judge themselves.
+    pub standalone: Vec<String>,
+    /// Files with a `main` that seem to be no solution, and case files that belong to no solution.
+    pub stray_programs: Vec<String>,
+    pub stray_cases: Vec<String>,
+    /// Rust files beside the solutions that are no program, and no part of one.
+    pub without_main: Vec<String>,
+    /// The other programs in the repository of a heuristic solver, and generated copies.
+    pub helpers: Vec<String>,
+    pub notes: Vec<String>,
+    /// What did not come, and why.
+    pub failures: Vec<(String, String)>,
+}
+
+pub struct Created {
+    pub(super) written: scaffold::Written,
+    pub name: String,
+    pub cases: usize,
+    pub settings: Config,
+    pub(super) dependencies: toml::Table,
+}
