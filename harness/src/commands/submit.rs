@@ -45,7 +45,7 @@ pub fn hand_over(engine: &Engine, review: Review) -> Result<u8> {
     ui::print(format!("file: {}", escape(files::shown(&submission.kept_path))));
     ui::print(format!("language: {}", paint(BOLD, language(&submission))));
     if is_main {
-        engine.workspace.note(name, stamp, News::Submitted);
+        engine.builder.note(name, stamp, News::Submitted);
     }
     match Suite::without_cases(name)?.config.url.map(|url| submit_page(&url)) {
         None => {

@@ -85,11 +85,12 @@ impl Review {
             }
             _ => (self.stamp, None),
         };
-        let judged = self.result.as_ref().map(|result| News::Judged(result.lead.verdict));
-        judged.into_iter().for_each(|news| engine.workspace.note(name, self.stamp, news));
-        extremes
-            .into_iter()
-            .for_each(|verdict| engine.workspace.note(name, stamp, News::Attacked(verdict)));
+        if let Some(result) = &self.result {
+            engine.builder.note(name, self.stamp, News::Judged(result.lead.verdict));
+        }
+        if let Some(verdict) = extremes {
+            engine.builder.note(name, stamp, News::Attacked(verdict));
+        }
     }
 
     pub fn exit_code(&self) -> u8 {

@@ -1,6 +1,6 @@
 //! `list`, `accept`, private cases and `new URL`.
 
-use crate::sandbox::{ECHO, Sandbox};
+use crate::sandbox::{ECHO, Run, Sandbox};
 use serde_json::Value;
 
 #[test]
@@ -20,6 +20,54 @@ fn a_verdict_is_listed_only_for_the_files_that_got_it() {
         assert_eq!(verdict(), Value::Null, "{file}");
         sandbox.write(file, before);
         assert_eq!(verdict(), "AC", "{file}");
+    }
+}
+
+#[test]
+fn a_mark_goes_when_any_file_changes_that_the_solution_is_made_from() {
+    let body = r#"#[path = "../../../snippets/m.rs"] mod m;
+        write!(writer, "{}{}{}", m::N, include_str!("table.txt").trim(), algo::N.trim())?;"#;
+    let sandbox = Sandbox::with(body, "", "123");
+    sandbox.write_all(
+        ".",
+        &[("snippets/m.rs", "pub const N: u8 = 1;"), ("crates/p/src/table.txt", "2")],
+    );
+    sandbox.library(
+        "algo",
+        "",
+        &[("lib.rs", r#"pub const N: &str = include_str!("n.txt");"#), ("n.txt", "3")],
+    );
+    sandbox.append("Cargo.toml", "[workspace.dependencies]\nalgo = { path = 'crates/algo' }\n");
+    sandbox.depend("p", "algo.workspace = true");
+    sandbox.write_all("shared-cases/all", &[("b.in", ""), ("b.out", "123")]);
+    sandbox.settings("p", "shared-cases = 'all'");
+    let listed = |key: &str| {
+        sandbox.run(&["list", "p", "--format", "json"]).json()["problems"][0][key].clone()
+    };
+    let sources = [
+        "snippets/m.rs",
+        "crates/p/src/table.txt",
+        "crates/algo/src/lib.rs",
+        "crates/algo/src/n.txt",
+    ];
+    for (command, key, mark) in
+        [("test", "verdict", Value::from("AC")), ("submit", "submitted", true.into())]
+    {
+        // As over SSH, so that the real clipboard is left alone.
+        Run::of(
+            sandbox.command(&[command, "p"]).env("SSH_CONNECTION", "1").env_remove("DISPLAY"),
+            "",
+        )
+        .exits(0);
+        for file in
+            sources.into_iter().chain((command == "test").then_some("shared-cases/all/b.out"))
+        {
+            let before = sandbox.read(file);
+            sandbox.append(file, "\n");
+            assert_ne!(listed(key), mark, "{file}");
+            sandbox.write(file, before);
+            assert_eq!(listed(key), mark, "{file}");
+        }
     }
 }
 

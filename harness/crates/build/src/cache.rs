@@ -9,8 +9,9 @@ use crate::plan::Program;
 use anyhow::{Context, Result};
 use gavel_os::{Cancel, files};
 use gavel_workspace::cases::Data;
+use gavel_workspace::status::OtherFiles;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -31,6 +32,8 @@ pub struct BuildCache {
 struct Log {
     new_versions: BTreeSet<PathBuf>,
     files_read: BTreeSet<PathBuf>,
+    /// Each file with the digest that it had when this command first looked.
+    read_by_problem: HashMap<String, OtherFiles>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -95,7 +98,7 @@ impl BuildCache {
             let started = SystemTime::now();
             let Made { reading, warnings } = make(draft.path())?;
             let sources = Sources::now(reading);
-            self.note_read(&sources);
+            self.note_slot_read(&slot, &sources);
             if sources.held_still(&before, started, &self.dir) {
                 let receipt = Receipt { key, sources, digest: digest(draft.path())?, warnings };
                 let dir = self.keep(&slot, draft.path(), receipt.digest, digest)?;
@@ -120,7 +123,7 @@ impl BuildCache {
             return Latest::Outdated(Sources::default());
         };
         let now = receipt.sources.refreshed();
-        self.note_read(&now);
+        self.note_slot_read(slot, &now);
         let dir = version_dir(slot, receipt.digest);
         if receipt.key == key && receipt.sources == now && digest(&dir).ok() == Some(receipt.digest)
         {
@@ -161,6 +164,24 @@ impl BuildCache {
 
     pub fn note_read(&self, sources: &Sources) {
         self.log().files_read.extend(sources.files.keys().cloned());
+    }
+
+    /// The slots of a problem are in a folder with its name.
+    fn note_slot_read(&self, slot: &Path, sources: &Sources) {
+        self.note_read(sources);
+        self.note_read_for(&files::name(files::parent(slot)), &sources.files);
+    }
+
+    pub fn note_read_for(&self, problem: &str, read: &OtherFiles) {
+        let mut log = self.log();
+        let known = log.read_by_problem.entry(problem.to_owned()).or_default();
+        for (path, digest) in read {
+            known.entry(path.clone()).or_insert(*digest);
+        }
+    }
+
+    pub fn read_for(&self, problem: &str) -> OtherFiles {
+        self.log().read_by_problem.get(problem).cloned().unwrap_or_default()
     }
 
     pub fn files_read(&self) -> BTreeSet<PathBuf> {

@@ -12,6 +12,7 @@ use anyhow::{Result, ensure};
 use gavel_os::{files, programs};
 use gavel_workspace::lockfile::{self, Lockfile};
 use gavel_workspace::manifest::Manifest;
+use gavel_workspace::status::{OtherFiles, is_stamped};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -103,7 +104,8 @@ impl Builder<'_> {
         let mut recipes = self.dependencies.recipes.lock().unwrap_or_else(PoisonError::into_inner);
         let once = Arc::clone(recipes.entry(key).or_default());
         drop(recipes);
-        once.get_or_init(|| self.load_or_build(&stub, profile, key).map(Arc::new)).clone()
+        let recipe = once.get_or_init(|| self.load_or_build(&stub, profile, key).map(Arc::new));
+        recipe.clone().inspect(|it| self.cache.note_read_for(&manifest.name, &it.other_files))
     }
 
     /// The solution's recipe, if it is known to hold without a call of cargo.
@@ -117,7 +119,8 @@ impl Builder<'_> {
         let recipes = self.dependencies.recipes.lock().unwrap_or_else(PoisonError::into_inner);
         let known = recipes.get(&key).and_then(|once| once.get()?.clone().ok());
         drop(recipes);
-        known.or_else(|| self.load(key).map(Arc::new))
+        let recipe = known.or_else(|| self.load(key).map(Arc::new));
+        recipe.inspect(|it| self.cache.note_read_for(&manifest.name, &it.other_files))
     }
 
     fn recipe_slot(&self, key: u128) -> PathBuf {
@@ -285,6 +288,7 @@ impl Builder<'_> {
             args,
             env,
             library_dir,
+            other_files: other_files(&inputs, &artifacts),
             artifacts,
             scripts,
             sources: inputs.sources,
@@ -292,6 +296,15 @@ impl Builder<'_> {
             validity,
         })
     }
+}
+
+/// The workspace's manifest is left out, or any edit of it would remove every problem's verdict.
+fn other_files(inputs: &Inputs, artifacts: &[Artifact]) -> OtherFiles {
+    let libraries = artifacts.iter().filter(|it| it.is_local());
+    let dirs = Vec::from_iter(libraries.map(|it| files::parent(&it.manifest_path)));
+    let mut read = inputs.sources.files.clone();
+    read.retain(|path, _| !path.ends_with("Cargo.toml") && !is_stamped(path, &dirs));
+    read
 }
 
 /// Published crates never change, and reading all of their files would take longer than an edit.

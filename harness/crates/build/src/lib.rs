@@ -29,6 +29,7 @@ mod toolchain;
 pub mod wrapper;
 
 pub use diagnostics::{Diagnostic, Span, Warning};
+use gavel_workspace::status::{News, Stamp, is_stamped};
 pub use inputs::files_ever_read;
 pub use location::Location;
 pub use recipe::{Artifact, Recipe, ScriptOutput};
@@ -39,7 +40,7 @@ pub use sources::Reading;
 use anyhow::Result;
 use cache::BuildCache;
 use gavel_os::Cancel;
-use gavel_workspace::{Problem, Verdict, Workspace};
+use gavel_workspace::{Problem, Verdict, Workspace, case_dir, crate_dir};
 use plan::{Profile, Program, Source};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -201,6 +202,16 @@ impl<'a> Builder<'a> {
         let mut read = self.cache.files_read();
         read.retain(|path| !self.workspace.state.holds(path));
         read
+    }
+
+    /// Remembers something about the problem's solution, for as long as its stamp holds and the
+    /// other files that its builds have read stay the same.
+    pub fn note(&self, problem: &str, stamp: Stamp, news: News) {
+        let Workspace { root, state, .. } = self.workspace;
+        let own_dirs = [crate_dir(problem), case_dir(problem)].map(|dir| root.join(dir));
+        let mut others = self.cache.read_for(problem);
+        others.retain(|path, _| !is_stamped(&root.join(path), &own_dirs) && !state.holds(path));
+        self.workspace.note(problem, stamp, others, news);
     }
 }
 

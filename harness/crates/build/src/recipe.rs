@@ -3,6 +3,7 @@
 use super::sources::Sources;
 use super::stub::STUB_CRATE;
 use gavel_os::files;
+use gavel_workspace::status::OtherFiles;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::env;
@@ -50,6 +51,8 @@ pub struct Recipe {
     pub scripts: BTreeMap<String, ScriptOutput>,
     /// What the user's libraries were built from.
     pub(super) sources: Sources,
+    /// Those of the sources that the stamps of the libraries' folders miss.
+    pub(super) other_files: OtherFiles,
     pub(super) toolchain_id: u128,
     pub(super) validity: Validity,
 }

@@ -2,10 +2,13 @@
 
 use super::{Workspace, case_dir, crate_dir, manifest};
 use crate::Verdict;
+use crate::config::{self, Config};
+use crate::manifest::Manifest;
+use crate::shared_cases;
 use gavel_os::files;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -35,11 +38,19 @@ pub struct Status {
     pub is_submitted: bool,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Deserialize, Serialize)]
+/// Files that a build read and that no stamp covers, such as a module from `#[path]` or an included
+/// table. Each has its digest from then, or `None` if it was absent.
+pub type OtherFiles = BTreeMap<PathBuf, Option<u128>>;
+
+#[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
 struct Record {
     verdict: Option<(Stamp, Verdict)>,
+    verdict_files: OtherFiles,
     extremes: Option<(Stamp, Verdict)>,
+    extremes_files: OtherFiles,
     submitted_source: Option<u128>,
+    submitted_files: OtherFiles,
 }
 
 /// What has happened to a solution.
@@ -53,7 +64,7 @@ pub enum News {
 /// Takes the stamps of many problems, and reads each library once.
 #[derive(Default)]
 pub struct Stamper {
-    libraries: Mutex<HashMap<PathBuf, u128>>,
+    folders: Mutex<HashMap<PathBuf, u128>>,
 }
 
 pub fn is_input(path: &Path) -> bool {
@@ -61,6 +72,16 @@ pub fn is_input(path: &Path) -> bool {
     files::has_extension(path, INPUT_EXTENSIONS)
         && !files::name(path).starts_with(['.', '#'])
         && !is_saved_run
+}
+
+/// Whether the stamp of one of these folders covers the file.
+pub fn is_stamped(path: &Path, dirs: &[impl AsRef<Path>]) -> bool {
+    let path = files::normalize(path);
+    is_input(&path) && dirs.iter().any(|dir| path.starts_with(dir))
+}
+
+fn are_unchanged(others: &OtherFiles) -> bool {
+    others.iter().all(|(path, digest)| files::digest(path).ok() == *digest)
 }
 
 /// What stands for one file in a stamp.
@@ -103,17 +124,25 @@ pub fn own_stamp(problem: &str) -> Stamp {
 impl Stamper {
     pub fn stamp(&self, problem: &str) -> Stamp {
         let (own, dir) = (own_stamp(problem), crate_dir(problem));
-        let paths = manifest::dependency_paths(&dir).unwrap_or_default();
-        let libraries = paths
-            .iter()
-            .map(|path| files::normalize(&dir.join(path)))
-            .filter(|it| !it.ends_with("crates/kit"));
-        let libraries = Vec::from_iter(libraries.map(|it| self.library(it)));
-        Stamp { source: files::fingerprint(&(own.source, libraries)), ..own }
+        let inherits = Manifest::load(&dir).is_ok_and(|it| it.inherits_dependencies());
+        let holders = [dir].into_iter().chain(inherits.then(PathBuf::new));
+        let libraries = holders.flat_map(|dir| {
+            let paths = manifest::dependency_paths(&dir).unwrap_or_default();
+            paths.into_iter().map(move |path| files::normalize(&dir.join(path)))
+        });
+        let libraries = libraries.filter(|it| !it.ends_with("crates/kit"));
+        let libraries = Vec::from_iter(libraries.map(|it| self.folder(it)));
+        let config = Config::load(&case_dir(problem).join(config::FILE_NAME));
+        let cases = match config.ok().and_then(|(config, _)| config.shared_cases) {
+            Some(name) => files::fingerprint(&(own.cases, self.folder(shared_cases::dir(&name.0)))),
+            None => own.cases,
+        };
+        Stamp { source: files::fingerprint(&(own.source, libraries)), cases }
     }
 
-    fn library(&self, dir: PathBuf) -> u128 {
-        let mut known = self.libraries.lock().unwrap_or_else(PoisonError::into_inner);
+    /// Of a folder that several problems use, and of the libraries that it depends on.
+    fn folder(&self, dir: PathBuf) -> u128 {
+        let mut known = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
         *known.entry(dir).or_insert_with_key(|dir| {
             let others = manifest::path_dependencies([dir.clone()]).unwrap_or_default();
             // Not in parallel: while it waited, this thread could take up work that needs the lock.
@@ -129,25 +158,33 @@ impl Workspace {
             return Status::default();
         };
         let now = stamper.stamp(problem);
-        let current = |known: Option<(Stamp, Verdict)>| {
-            known.filter(|(stamp, _)| *stamp == now).map(|(_, it)| it)
+        let current = |known: Option<(Stamp, Verdict)>, others: &OtherFiles| {
+            known.filter(|(stamp, _)| *stamp == now && are_unchanged(others)).map(|(_, it)| it)
         };
         Status {
-            verdict: current(record.verdict),
-            extremes: current(record.extremes),
-            is_submitted: record.submitted_source == Some(now.source),
+            verdict: current(record.verdict, &record.verdict_files),
+            extremes: current(record.extremes, &record.extremes_files),
+            is_submitted: record.submitted_source == Some(now.source)
+                && are_unchanged(&record.submitted_files),
         }
     }
 
     /// `stamp` was taken before the files were read.
-    pub fn note(&self, problem: &str, stamp: Stamp, news: News) {
+    pub fn note(&self, problem: &str, stamp: Stamp, others: OtherFiles, news: News) {
         let path = self.state.status(problem);
         let known: Record = files::read_json(&path).unwrap_or_default();
-        let record = match news {
-            News::Judged(verdict) => Record { verdict: Some((stamp, verdict)), ..known },
-            News::Attacked(verdict) => Record { extremes: Some((stamp, verdict)), ..known },
-            News::Submitted => Record { submitted_source: Some(stamp.source), ..known },
-        };
+        let mut record = known.clone();
+        match news {
+            News::Judged(verdict) => {
+                (record.verdict, record.verdict_files) = (Some((stamp, verdict)), others)
+            }
+            News::Attacked(verdict) => {
+                (record.extremes, record.extremes_files) = (Some((stamp, verdict)), others)
+            }
+            News::Submitted => {
+                (record.submitted_source, record.submitted_files) = (Some(stamp.source), others)
+            }
+        }
         if record != known {
             _ = files::write_json(&path, &record);
         }

@@ -242,7 +242,7 @@ impl Progress<'_> {
         let covers_all_cases =
             self.round.test.is_none_or(|test| test.cases.is_empty()) && !self.round.judging.checked;
         if covers_all_cases && report.lead.name == MAIN && report.lead.verdict != Verdict::Skipped {
-            self.engine.workspace.note(
+            self.engine.builder.note(
                 &report.name,
                 self.stamps[self.reports.len()],
                 News::Judged(report.lead.verdict),
