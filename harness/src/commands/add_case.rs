@@ -22,7 +22,9 @@ pub fn add_case(workspace: &Workspace, args: &AddCase) -> Result<u8> {
     let problem = super::choose(workspace, args.target.name.as_deref())?;
     problem.buildable()?;
     let suite = Suite::load_or_empty(&problem.name)?;
-    args.case.iter().try_for_each(|name| CaseNames::new(&suite.cases).check(name))?;
+    if let Some(name) = &args.case {
+        CaseNames::new(&suite.cases).check(name)?;
+    }
     let (input, mut answer) = read_case(workspace, args)?;
     os::catch_interrupts()?;
     if args.brute {
@@ -56,10 +58,9 @@ pub fn store(workspace: &Workspace, problem: &Problem, case: NewCase) -> Result<
     }
     match described::of_problem(&problem.name, &suite) {
         Ok(description) => {
-            let misfit = description.and_then(|description| description.check(&input).err());
-            misfit.iter().for_each(|misfit| {
-                ui::warning(format!("this input does not fit the description: {misfit}"))
-            });
+            if let Some(Err(misfit)) = description.map(|it| it.check(&input)) {
+                ui::warning(format!("this input does not fit the description: {misfit}"));
+            }
         }
         Err(error) => ui::warning(error),
     }

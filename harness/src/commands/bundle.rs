@@ -41,15 +41,17 @@ pub enum Prepared {
 /// Prints what the user should know about the file.
 pub fn report(review: Review) -> Prepared {
     let exit_code = review.exit_code();
-    review.result.iter().for_each(|result| ui::print_aside(Layout::brief().problem(result)));
+    if let Some(result) = &review.result {
+        ui::print_aside(Layout::brief().problem(result));
+    }
     match &review.attacked {
         Attacked::NotPossible => {}
         Attacked::Survived(survival) => {
             ui::print_aside(survival.summary.in_words(&review.plan.settings));
-            let hunted = survival.hunted.map(|passed| text::count(passed as usize, "small input"));
-            hunted.iter().for_each(|inputs| {
-                ui::print_aside(format!("    a stress test passed on {inputs}"))
-            });
+            if let Some(passed) = survival.hunted {
+                let inputs = text::count(passed as usize, "small input");
+                ui::print_aside(format!("    a stress test passed on {inputs}"));
+            }
             survival.summary.warnings.iter().for_each(ui::warning);
         }
         Attacked::Failed(_, found) => ui::print_aside(found.in_words(&review.plan, None)),

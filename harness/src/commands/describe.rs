@@ -69,9 +69,11 @@ pub fn set_from_statement(
         format!("the statement was read as\n{}\n", text::escape_lines(&description))
     })?;
     let has_checker = Jury::of(problem, &suite).is_ok_and(|jury| jury.checker.is_some());
-    let advice =
-        allows.filter(|_| !has_checker).and_then(|it| suite.config.advice_on(it, &problem.name));
-    advice.iter().for_each(ui::warning);
+    if !has_checker
+        && let Some(advice) = allows.and_then(|it| suite.config.advice_on(it, &problem.name))
+    {
+        ui::warning(advice);
+    }
     Ok(())
 }
 

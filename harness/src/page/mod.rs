@@ -131,7 +131,9 @@ pub fn render(
         latest.as_ref().map(|latest| details(problem, latest)).transpose()?.unwrap_or_default();
     let why_no_pictures =
         pictures::add(engine, owner, problem, details.iter_mut().map(|(_, it)| it).collect())?;
-    why_no_pictures.iter().for_each(ui::warning);
+    if let Some(why) = &why_no_pictures {
+        ui::warning(why);
+    }
     let direction = if problem.goal == Goal::Max { "higher" } else { "lower" };
     let overview = Overview {
         problem: &problem.name,

@@ -116,7 +116,9 @@ pub fn review(engine: &Engine, problem: &Problem, options: &Options) -> Result<R
         &Solutions::one(engine.workspace, &options.solution),
     )?;
     let judge = Judge::choose(options.judge, suite.config.url.as_deref())?;
-    judge.iter().for_each(|judge| judge.limit(&mut plan.settings));
+    if let Some(judge) = &judge {
+        judge.limit(&mut plan.settings);
+    }
     let is_judged = options.checks != Checks::Nothing && !advice::cannot_be_run(problem, &suite);
     let request =
         Request { engine, plan: &plan, judge: judge.as_ref(), needs_executable: is_judged };

@@ -61,7 +61,9 @@ impl Stub {
 
     /// Returns the path of the manifest.
     pub fn write(&self, dir: &Path) -> Result<PathBuf> {
-        self.script.iter().try_for_each(|script| script.write_stand_in(dir))?;
+        if let Some(script) = &self.script {
+            script.write_stand_in(dir)?;
+        }
         files::replace(&dir.join(format!("{STUB_CRATE}.rs")), b"fn main() {}\n")?;
         files::replace(&dir.join("Cargo.lock"), self.lock.as_bytes())?;
         let path = dir.join("Cargo.toml");

@@ -116,7 +116,9 @@ impl Survey<'_> {
             if let Some(what) = self.missing_at(tokens, at) {
                 self.missing.get_or_insert((tokens.place(at, at).start, what));
             }
-            tokens.inside(at).iter().for_each(|inside| self.scan(inside));
+            if let Some(inside) = tokens.inside(at) {
+                self.scan(&inside);
+            }
             at += 1;
         }
     }

@@ -279,7 +279,9 @@ impl<'a> Watch<'a> {
             return false;
         };
         self.footer = None;
-        arrival.name.iter().for_each(|name| _ = self.saves.has_changed(name));
+        if let Some(name) = &arrival.name {
+            self.saves.has_changed(name);
+        }
         // Once the user is at work, only a save turns to another problem.
         if let Some(name) = arrival.name.filter(|_| self.names.is_empty()) {
             self.names = vec![name.clone()];

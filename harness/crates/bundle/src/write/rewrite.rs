@@ -166,7 +166,9 @@ impl<'a> Rewriter<'a> {
     ) -> Result<()> {
         let Some(first) = tree.words.first() else {
             if let End::Group(branches) = &tree.end {
-                tree.colons.iter().for_each(|colons| edits.replace(colons.clone(), ""));
+                if let Some(colons) = &tree.colons {
+                    edits.replace(colons.clone(), "");
+                }
                 for branch in branches {
                     self.rewrite_tree(cut, mention, branch, edits)?;
                 }
@@ -196,7 +198,9 @@ impl<'a> Rewriter<'a> {
                 return Ok(());
             }
             if path.starts_with("crate") {
-                tree.colons.iter().for_each(|colons| edits.replace(colons.clone(), ""));
+                if let Some(colons) = &tree.colons {
+                    edits.replace(colons.clone(), "");
+                }
             }
             path
         } else if cut.text.as_str()[..first.place.start].ends_with('$') {

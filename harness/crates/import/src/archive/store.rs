@@ -189,7 +189,9 @@ impl Importer<'_> {
             return Ok(());
         }
         let mut package = sidecar::page(&binary.source, &source).unwrap_or_default();
-        binary.suite.iter().try_for_each(|suite| suite::read(suite, &mut package))?;
+        if let Some(suite) = &binary.suite {
+            suite::read(suite, &mut package)?;
+        }
         if repository.is_none() {
             beside::add_cases(contest, binary, case_files, &mut package)?;
         }

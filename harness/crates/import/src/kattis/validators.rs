@@ -60,7 +60,9 @@ pub(super) fn wire(
         let each: Vec<_> =
             uses.keys().map(|args| default_validator::rules(args, package)).collect();
         let strictest = each.into_iter().reduce(default_validator::stricter);
-        strictest.into_iter().for_each(|rules| package.settings.set_rules(rules));
+        if let Some(rules) = strictest {
+            package.settings.set_rules(rules);
+        }
         package.notes.extend(differing.map(|it| it + "; all get the strictest"));
     }
     if description.is("scoring") && package.settings.score.is_none() {

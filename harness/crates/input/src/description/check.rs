@@ -160,7 +160,9 @@ impl<'a> Checker<'a> {
         let mut furthest: Option<Misfit> = None;
         for (index, body) in repeat.bodies.iter().enumerate() {
             self.values.begin_pass(number);
-            repeat.kind.iter().for_each(|&kind| self.values.push(kind, index as i64 + 1));
+            if let Some(kind) = repeat.kind {
+                self.values.push(kind, index as i64 + 1);
+            }
             let Err(misfit) = self.items(body) else { return Ok(()) };
             furthest = furthest.filter(|it| it.at >= misfit.at).or(Some(misfit));
             self.values.undo_pass(depth);
