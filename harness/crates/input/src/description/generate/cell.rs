@@ -8,6 +8,11 @@ use crate::description::interval::Interval;
 use crate::description::model::{Domain, Reference, Var, VarId};
 use crate::shrink::Kind;
 
+/// After so many failed attempts, values and sizes are drawn at random instead of by the style.
+pub(super) const PATTERN_ATTEMPTS: usize = 2;
+/// After so many, a size that shares a total gives up its largest value too.
+const LARGEST_SIZE_ATTEMPTS: usize = 12;
+
 /// How many ranges a search may try. Primes of 64 bits are at most 1,550 apart.
 const SEARCH_STEPS: usize = 4000;
 /// Conditions that count symbols are looked at for every cell only this near to the end of a word.
@@ -115,7 +120,7 @@ impl Generator<'_> {
         }
         let pattern = self.style.patterns[cell.var];
         let mut wanted = match pattern {
-            _ if self.noise > 2 => self.source.random.between(range.low, range.high),
+            _ if self.noise > PATTERN_ATTEMPTS => self.source.random.between(range.low, range.high),
             Pattern::Seen | Pattern::Runs | Pattern::Mirrored => self.copied(pattern, cell, range),
             _ => pattern.choose(range, cell.spot, &mut self.source.random),
         };
@@ -187,10 +192,12 @@ impl Generator<'_> {
                 let cap = span.min(cap + self.noise as i128 / 2);
                 range.low + if random.one_in(4) { cap } else { random.between(0, cap) }
             }
-            Sizes::Largest(_) if self.noise > 2 && !is_budgeted => {
+            Sizes::Largest(_) if self.noise > PATTERN_ATTEMPTS && !is_budgeted => {
                 random.between(range.low, range.high)
             }
-            Sizes::Largest(_) if self.noise > 12 => range.low + random.of_any_scale(span),
+            Sizes::Largest(_) if self.noise > LARGEST_SIZE_ATTEMPTS => {
+                range.low + random.of_any_scale(span)
+            }
             Sizes::Largest(split) => self.largest_size(cell, range, split),
         }
     }

@@ -1,6 +1,7 @@
 //! Writes the lines of one input. A pass through a repeat that leads nowhere is drawn again.
 
 use super::cell::Cell;
+use super::cell::PATTERN_ATTEMPTS;
 use super::pattern::Spot;
 use super::{Drawn, Generator, Obstacle, edges};
 use crate::description::model::{Domain, Expr, FIRST_LABEL, Item, RepeatId, Var, VarId, WordPart};
@@ -135,7 +136,8 @@ impl Generator<'_> {
                 return Err(obstacle);
             }
             self.tries_left -= 1;
-            self.noise = usual_noise + tries + if self.style.is_large() { 2 } else { 0 };
+            self.noise =
+                usual_noise + tries + if self.style.is_large() { PATTERN_ATTEMPTS } else { 0 };
             undo(self);
             self.input.truncate(mark.bytes);
             self.source.record.iter_mut().for_each(|record| record.truncate(mark.draws));
