@@ -323,16 +323,14 @@ impl<'a> Checker<'a> {
 
     /// A line's first token may come after line breaks, and the others may not.
     fn next_token(&mut self) -> Option<&'a [u8]> {
-        let input = self.input;
-        while self.at < input.len() && is_blank(input[self.at]) {
-            if self.is_inside_line && is_line_end(input[self.at]) {
-                return None;
-            }
-            self.at += 1;
-        }
-        let (offset, token) = split::tokens(&input[self.at..]).next()?;
-        self.token_at = self.at + offset;
-        self.at = self.token_at + token.len();
+        let rest = &self.input[self.at..];
+        let ends_the_line = |byte: u8| self.is_inside_line && is_line_end(byte);
+        let skipped = rest.iter().take_while(|&&it| is_blank(it) && !ends_the_line(it)).count();
+        self.at += skipped;
+        let token =
+            rest[skipped..].split(|&byte| is_blank(byte)).next().filter(|it| !it.is_empty())?;
+        self.token_at = self.at;
+        self.at += token.len();
         self.is_inside_line = true;
         Some(token)
     }

@@ -78,14 +78,11 @@ fn load(path: &Path) -> Table {
 }
 
 fn encode(table: &Table) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    for (&key, usage) in table {
-        let record: [u128; FIELDS] =
-            [key, usage.cpu.as_micros(), usage.wall.as_micros(), usage.peak_bytes.into()];
-        for field in record {
-            bytes.extend_from_slice(&field.to_le_bytes());
-        }
-    }
+    let record = |(&key, usage): (&u128, &Usage)| -> [u128; FIELDS] {
+        [key, usage.cpu.as_micros(), usage.wall.as_micros(), usage.peak_bytes.into()]
+    };
+    let mut bytes =
+        Vec::from_iter(table.iter().flat_map(record).map(u128::to_le_bytes)).into_flattened();
     let checksum = xxh3_128(&bytes);
     bytes.extend_from_slice(&checksum.to_le_bytes());
     bytes
@@ -98,8 +95,7 @@ fn decode(bytes: &[u8]) -> Option<Table> {
     }
     let (fields, _) = body.as_chunks::<FIELD_BYTES>();
     let (records, _) = fields.as_chunks::<FIELDS>();
-    let mut table = Table::new();
-    for record in records {
+    let entries = records.iter().map(|record| {
         let [key, cpu, wall, peak] = record.map(u128::from_le_bytes);
         let usage = Usage {
             cpu: Duration::from_micros(cpu as u64),
@@ -107,7 +103,7 @@ fn decode(bytes: &[u8]) -> Option<Table> {
             peak_bytes: peak as u64,
             ..Usage::default()
         };
-        table.insert(key, usage);
-    }
-    Some(table)
+        (key, usage)
+    });
+    Some(entries.collect())
 }

@@ -172,13 +172,8 @@ impl Group {
             }
         }
         poll(&mut polled, timeout)?;
-        let mut ready = Vec::new();
-        for index in 0..polled.len() {
-            if !polled[index].revents().is_empty() {
-                ready.push(meanings[index]);
-            }
-        }
-        Ok(ready)
+        let answered = meanings.into_iter().zip(polled).filter(|(_, it)| !it.revents().is_empty());
+        Ok(answered.map(|(meaning, _)| meaning).collect())
     }
 
     fn read(&mut self, index: usize) -> io::Result<()> {

@@ -73,19 +73,10 @@ pub struct Tokens<'a> {
 impl<'a> Iterator for Tokens<'a> {
     type Item = (usize, &'a [u8]);
 
-    /// `cargo xtask` runs this unoptimised on every byte, so the loops call no function.
     fn next(&mut self) -> Option<Self::Item> {
-        let text = self.text;
-        let len = text.len();
-        let mut at = self.at;
-        while at < len && matches!(text[at], b' ' | b'\t'..=b'\r') {
-            at += 1;
-        }
-        let start = at;
-        while at < len && !matches!(text[at], b' ' | b'\t'..=b'\r') {
-            at += 1;
-        }
-        self.at = at;
-        if at > start { Some((start, &text[start..at])) } else { None }
+        let start = self.at + self.text[self.at..].iter().position(|&byte| !is_blank(byte))?;
+        let token = self.text[start..].split(|&byte| is_blank(byte)).next()?;
+        self.at = start + token.len();
+        Some((start, token))
     }
 }

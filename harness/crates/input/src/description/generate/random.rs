@@ -8,8 +8,6 @@ impl Random {
         Self(Self(Self(seed).next() ^ stream).next())
     }
 
-    /// `cargo xtask` runs this unoptimised for every cell.
-    #[inline(always)]
     pub fn next(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
         let bits = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
@@ -18,7 +16,6 @@ impl Random {
     }
 
     /// Both ends are included. They are less than 2⁶⁴ apart.
-    #[inline(always)]
     pub fn between(&mut self, low: i128, high: i128) -> i128 {
         low + ((self.next() as u128 * (high - low + 1) as u128) >> 64) as i128
     }
