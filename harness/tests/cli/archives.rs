@@ -55,8 +55,8 @@ fn each_solution_comes_once_and_a_bad_one_stops_nothing() {
     let run = sandbox.run(&["import", "../old"]).exits(0).says("imported 4 solutions with 3 cases");
     run.says("1 untouched")
         .says("2 failed")
-        .says("bad/Cargo.toml:1")
-        .says("`absent`")
+        .says_on_stderr(&format!("bad{}Cargo.toml:1", std::path::MAIN_SEPARATOR))
+        .says_on_stderr("`absent`")
         .says("1 interactive");
     assert_eq!(sandbox.list("cases"), ["abc1-h", "abc2-b", "abc3-c", "abc9-a"]);
     assert_eq!(sandbox.read("crates/abc1-h/src/main.rs"), USES_A_CRATE);

@@ -84,7 +84,7 @@ fn a_solution_and_its_bundle_are_optimised_whatever_the_settings_say() {
     sandbox.append("Cargo.toml", "[profile.release]\nopt-level = 0\n");
     sandbox.write(".cargo/config.toml", "[build]\nrustflags = '-C opt-level=0'");
     sandbox.run(&["test-all"]).exits(0);
-    sandbox.run(&["bundle", "p"]).exits(0).says("AC");
+    sandbox.run(&["bundle", "p"]).exits(0).says_on_stderr("AC    p ");
 }
 
 #[test]

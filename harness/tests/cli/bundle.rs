@@ -159,28 +159,35 @@ fn crates_from_the_registry_stay_and_are_named() {
         &[("lib.rs", "pub fn far() -> usize { strsim::levenshtein(\"a\", \"abc\") }")],
     );
     sandbox.run(&["test", "app"]).exits(0);
-    bundle(&sandbox).says("must supply these crates: strsim\n").says("strsim::hamming");
+    bundle(&sandbox).says_on_stderr("must supply these crates: strsim\n").says("strsim::hamming");
 }
 
 #[test]
 fn a_bundle_that_fails_is_not_handed_over() {
     let sandbox = app("env!(\"CARGO_PKG_NAME\")", "\"app\"", &[]);
     sandbox.run(&["test", "app"]).exits(0);
-    assert_eq!(sandbox.run(&["bundle", "app"]).exits(1).says("CARGO_PKG_NAME").out, "");
+    assert_eq!(sandbox.run(&["bundle", "app"]).exits(1).says_on_stderr("CARGO_PKG_NAME").out, "");
     sandbox.solve("app", "write!(writer, \"{:?}\", module_path!())?;");
-    sandbox.run(&["bundle", "app", "-o", "app.rs"]).exits(1).says("WA");
+    sandbox.run(&["bundle", "app", "-o", "app.rs"]).exits(1).says_on_stderr("WA    app");
     assert!(!sandbox.path("app.rs").exists());
     assert_eq!(sandbox.run(&["bundle", "app", "--no-check", "-o", "app.rs"]).exits(0).out, "");
     assert!(sandbox.read("app.rs").contains("fn main()"));
     for own in ["crates/app/src/lib.rs", "cases/app/a.in"] {
-        sandbox.run(&["bundle", "app", "--no-check", "-o", own]).exits(2).says("your own files");
+        sandbox
+            .run(&["bundle", "app", "--no-check", "-o", own])
+            .exits(2)
+            .says_on_stderr("your own files");
     }
     sandbox.case("app", "a", "", "");
     sandbox.solve(
         "app",
         &format!("// {}\nif let Some(n) = Some(1) && n > 0 {{ {ECHO} }}", "x".repeat(70_000)),
     );
-    sandbox.run(&["bundle", "app"]).exits(0).says("only 64 KB").says("not under edition 2021");
+    sandbox
+        .run(&["bundle", "app"])
+        .exits(0)
+        .says_on_stderr("only 64 KB")
+        .says_on_stderr("not under edition 2021");
 }
 
 #[test]
@@ -269,7 +276,7 @@ fn what_cannot_keep_its_meaning_is_refused_at_its_line() {
         sandbox.library("algo", "", &[("lib.rs", &format!("\n{library}"))]);
         sandbox.run(&["test", "app"]).exits(0);
         let run = sandbox.run(&["bundle", "app", "--judge", "atcoder"]).exits(1);
-        assert_eq!(run.says("crates/algo/src/lib.rs:2: ").says(reason).out, "");
+        assert_eq!(run.says_on_stderr("crates/algo/src/lib.rs:2: ").says_on_stderr(reason).out, "");
     };
     refuses(
         "pub fn run() -> u8 { option_env!(\"CARGO_PKG_NAME\").map_or(0, |_| 1) }",
@@ -296,7 +303,7 @@ fn a_name_that_would_change_its_meaning_is_caught_by_the_check() {
     add_items(&sandbox, "struct Own; algo::hide!(Own);");
     sandbox.library("algo", "", &[("lib.rs", library)]);
     let run = sandbox.run(&["bundle", "app", "--no-check"]).exits(1);
-    run.says("crates/app/src/lib.rs:4: in one file, this would now refer to");
+    run.says_on_stderr("crates/app/src/lib.rs:4: in one file, this would now refer to");
 }
 
 #[test]
@@ -307,15 +314,18 @@ fn the_edition_to_submit_under_is_named() {
     let sandbox = app("0", "true", &[]);
     sandbox.solve("app", body);
     let run = sandbox.run(&["bundle", "app"]).exits(0);
-    run.says("under edition 2024, and not under edition 2021\ncrates/app/src/lib.rs:5");
-    sandbox.run(&["bundle", "app", "--judge", "kattis"]).exits(1).says("with `let` first");
+    run.says_on_stderr("under edition 2024, and not under edition 2021\ncrates/app/src/lib.rs:5");
+    sandbox
+        .run(&["bundle", "app", "--judge", "kattis"])
+        .exits(1)
+        .says_on_stderr("with `let` first");
     sandbox.edit("crates/app/Cargo.toml", "2024", "2021");
     sandbox.case("app", "a", "", "false");
     sandbox
         .run(&["bundle", "app", "--judge", "atcoder"])
         .exits(0)
         .says("match memo")
-        .says("adapted");
+        .says_on_stderr("was adapted from edition 2021 to edition 2024");
 }
 
 #[test]
@@ -330,7 +340,11 @@ fn a_plain_main_is_its_own_bundle_and_the_judge_is_minded() {
         "crates/app/src/main.rs",
         "fn main() {\n println!(\"{}\", dbg!(strsim::levenshtein(\"a\", \"\")));\n}",
     );
-    sandbox.run(&["bundle", "app"]).exits(0).says("pub mod strsim").says("main.rs:2: `dbg!`");
+    sandbox
+        .run(&["bundle", "app"])
+        .exits(0)
+        .says("pub mod strsim")
+        .says_on_stderr("main.rs:2: `dbg!`");
 }
 
 #[test]

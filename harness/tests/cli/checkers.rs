@@ -47,7 +47,11 @@ fn only_a_protocols_own_verdicts_count() {
     sandbox.judge("echo").has("a", "ERROR", "Permission denied");
     for command in ["['./nowhere']", "['sh', 'nowhere.sh']"] {
         sandbox.settings("echo", &format!("checker = {{ command = {command} }}"));
-        sandbox.run(&["test-all"]).exits(2).says("is missing").says("nowhere");
+        sandbox
+            .run(&["test-all"])
+            .exits(2)
+            .says("is missing")
+            .says("it is missing: there is no cases/echo");
     }
 }
 
@@ -78,7 +82,7 @@ fn a_checker_that_overflows_accepts_nothing() {
     sandbox.run(&["add-checker", "p"]).exits(0);
     let check = "|_, output, _| { match output.read::<u8>()? + 1 { x => kit::require!(x == 0, \"got {x}\"), } Ok(()) }";
     sandbox.write("crates/p/kit/checker.rs", format!("fn main() {{ kit::checker({check}) }}"));
-    sandbox.judge("p").has("a", "ERROR", "overflow");
+    sandbox.judge("p").has("a", "ERROR", "with overflow");
 }
 
 #[test]

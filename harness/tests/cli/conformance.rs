@@ -82,7 +82,7 @@ fn memory() {
     sandbox.settings("unruly", "time-limit = '20s'\nmemory-limit = '122MiB'");
     sandbox.run(&["test", "unruly", "--case", "touch"]).exits(0).says("% of the memory limit");
     sandbox.settings("unruly", "time-limit = '20s'\nmemory-limit = '99MiB'");
-    sandbox.run(&["test", "unruly", "--case", "touch"]).exits(1).says("MLE");
+    sandbox.run(&["test", "unruly", "--case", "touch"]).exits(1).says("MLE   unruly");
 }
 
 #[test]
@@ -173,7 +173,7 @@ fn a_narrow_miss_runs_again_alone() {
     sandbox.case("slow", "other", "/", "");
     sandbox.run(&["test-all", "-j", "2", "--no-cache"]).exits(0);
     std::fs::remove_file(sandbox.path("mark")).unwrap();
-    sandbox.run(&["test-all", "-j", "1", "--no-cache"]).exits(1).says("TLE");
+    sandbox.run(&["test-all", "-j", "1", "--no-cache"]).exits(1).says("TLE   slow");
 }
 
 #[test]

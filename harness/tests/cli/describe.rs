@@ -15,24 +15,31 @@ fn summing(sum: &str) -> Sandbox {
 fn a_description_that_a_case_does_not_fit_changes_nothing() {
     let sandbox = summing("a.iter().sum::<i64>()");
     let before = sandbox.snapshot();
-    sandbox.run(&["describe", "p", "n:9; a[n]:3"]).exits(2).says("a[2]").says("does not fit");
-    sandbox.run(&["describe", "p", "n:9; a[m]:9"]).exits(2).says("no name before this is `m`");
-    sandbox.run(&["describe", "p", "n:1e9; a[n]:9"]).exits(2).says("more than 32");
+    sandbox
+        .run(&["describe", "p", "n:9; a[n]:3"])
+        .exits(2)
+        .says_on_stderr("a[2]")
+        .says_on_stderr("does not fit");
+    sandbox
+        .run(&["describe", "p", "n:9; a[m]:9"])
+        .exits(2)
+        .says_on_stderr("no name before this is `m`");
+    sandbox.run(&["describe", "p", "n:1e9; a[n]:9"]).exits(2).says_on_stderr("more than 32");
     assert_eq!(sandbox.snapshot(), before);
     sandbox.run(&["describe", "p", "n:9; a[n]:9"]).exits(0).says("a small input");
-    sandbox.feed(&["add-case", "p"], "1\n10\n---\n10\n").exits(0).says("does not fit");
+    sandbox.feed(&["add-case", "p"], "1\n10\n---\n10\n").exits(0).says_on_stderr("does not fit");
 }
 
 #[test]
 fn submit_stops_at_an_overflow_a_crash_and_a_slow_loop() {
     let sandbox = summing("a.iter().sum::<i64>()");
-    sandbox.run(&["submit", "p"]).exits(0).says("only its own cases were tried");
+    sandbox.run(&["submit", "p"]).exits(0).says_on_stderr("only its own cases were tried");
     sandbox.run(&["set", "p", "time-limit=400ms"]).exits(0);
     sandbox.run(&["describe", "p", "n:1e5; a[n]:1e9"]).exits(0);
-    sandbox.run(&["submit", "p"]).exits(0).says("extreme inputs");
+    sandbox.run(&["submit", "p"]).exits(0).says_on_stderr("extreme inputs");
     let source = sandbox.read("crates/p/src/lib.rs");
     for (sum, sign) in [
-        ("a.iter().fold(0, |sum, &it| sum + it as i32)", "overflow"),
+        ("a.iter().fold(0, |sum, &it| sum + it as i32)", "it overflowed at crates/p/src/lib.rs"),
         ("a[1] + a[0] + a[2..].iter().sum::<i64>()", "`smallest`"),
         (
             "(1..=n).map(|end| std::hint::black_box(&a)[..end].iter().fold(0, |sum, it| sum % 97 + it)).max().unwrap()",
@@ -40,7 +47,7 @@ fn submit_stops_at_an_overflow_a_crash_and_a_slow_loop() {
         ),
     ] {
         sandbox.write("crates/p/src/lib.rs", source.replace("a.iter().sum::<i64>()", sum));
-        sandbox.run(&["submit", "p"]).exits(1).says(sign);
+        sandbox.run(&["submit", "p"]).exits(1).says_on_stderr(sign);
         sandbox.run(&["submit", "p", "--no-check"]).exits(0);
         for file in sandbox.list("cases/p").iter().filter(|it| it.starts_with("max-")) {
             std::fs::remove_file(sandbox.path("cases/p").join(file)).unwrap();
@@ -66,13 +73,14 @@ fn a_statement_and_an_accepted_program_give_the_failing_input() {
         (&partial["complete"], &partial["unread"][0]),
         (&false.into(), &"The list is lucky.".into())
     );
-    sandbox.run(&stress).exits(1).says("possible").says("The list is lucky.");
+    sandbox.run(&stress).exits(1).says("possible WA p / stress").says("The list is lucky.");
     assert!(sandbox.list("cases/p").len() <= cases + 1, "only problem.toml may be new");
 
     assert_eq!(describe("", "Print it.").json()["description"], "N:1..2000\nA[N]:1..1e9");
     sandbox.run(&stress).exits(1).says("WA p / stress-1");
     assert_eq!(sandbox.read("cases/p/stress-1.in"), "1\n1000\n");
 
-    describe("", "If there are multiple answers, print any of them.").says("add-checker p");
+    describe("", "If there are multiple answers, print any of them.")
+        .says_on_stderr("add-checker p");
     sandbox.run(&stress).exits(1).says("several answers");
 }

@@ -63,8 +63,11 @@ fn cases_come_from_files_at_any_depth_and_from_the_settings() {
     report.has("inline", "AC", "").has("open", "UNCHECKED", "");
 
     sandbox.run(&["test", "echo", "--case", "deep/*"]).exits(0).says("1 case (1 AC)");
-    sandbox.run(&["test", "echo", "--case", "inlin"]).exits(2).says("did you mean `inline`");
-    sandbox.run(&["test", "ecko"]).exits(2).says("did you mean `echo`");
+    sandbox
+        .run(&["test", "echo", "--case", "inlin"])
+        .exits(2)
+        .says_on_stderr("did you mean `inline`");
+    sandbox.run(&["test", "ecko"]).exits(2).says_on_stderr("did you mean `echo`");
     Run::of(sandbox.command(&["test"]).current_dir(sandbox.path("crates/echo/src")), "").exits(0);
 
     for (file, cause) in [
@@ -103,7 +106,7 @@ fn a_stale_binary_never_runs() {
     sandbox.solve("echo", ECHO);
     sandbox.run(&["test-all"]).exits(0);
     sandbox.solve("echo", "not rust");
-    sandbox.run(&["test-all"]).exits(1).says("CE");
+    sandbox.run(&["test-all"]).exits(1).says("CE    echo");
 }
 
 #[test]
@@ -113,9 +116,8 @@ fn a_stray_folder_is_named() {
     sandbox.case("echo", "a", "1", "1");
     sandbox.write("crates/notes/todo.txt", "");
     sandbox.run(&["test", "echo"]).exits(0);
-    for command in [&["test-all"][..], &["new", "other"]] {
-        sandbox.run(command).exits(2).says("crates/notes has no Cargo.toml");
-    }
+    sandbox.run(&["test-all"]).exits(2).says("crates/notes has no Cargo.toml");
+    sandbox.run(&["new", "other"]).exits(2).says_on_stderr("crates/notes has no Cargo.toml");
     assert_eq!(sandbox.list("cases"), ["echo"]);
 }
 
@@ -148,7 +150,7 @@ fn globs_and_paths_select_problems() {
         .run(&["test", absolute.to_str().unwrap(), "cases/other/a.in"])
         .exits(0)
         .says("1 problem ");
-    sandbox.run(&["test", "abc096"]).exits(2).says("abc096*");
+    sandbox.run(&["test", "abc096"]).exits(2).says_on_stderr("abc096*");
     sandbox.run(&["test", "xyz"]).exits(2).omits("did you mean");
 }
 

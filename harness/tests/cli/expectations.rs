@@ -35,8 +35,8 @@ fn each_solution_is_held_to_all_rules_of_its_package() {
     sandbox
         .run(&["import", "../pack"])
         .exits(0)
-        .says("wrong_answer/*: message")
-        .says("Python 3: submissions/accepted/Other.java");
+        .says_on_stderr("wrong_answer/*: message")
+        .says_on_stderr("Python 3: submissions/accepted/Other.java");
     let report =
         sandbox.run(&["test", "pack", "--all-solutions", "--format", "json"]).exits(1).json();
     let solutions = report["problems"][0]["solutions"].as_array().unwrap().iter();
@@ -60,7 +60,7 @@ fn a_problem_that_exists_learns_all_that_a_fresh_import_would_say() {
     sandbox.write("../pack/problem.yaml", "name: Echo\nvalidation: custom");
     sandbox.write("../pack/output_validators/v/V.java", "");
     sandbox.write("../pack/submissions/wrong_answer/bad.py", "print(0)");
-    sandbox.run(&["import", "../pack", "--name", "p"]).exits(0).says("`undecided`");
+    sandbox.run(&["import", "../pack", "--name", "p"]).exits(0).says_on_stderr("`undecided`");
     sandbox.run(&["test", "p"]).exits(2).says("V.java");
     assert!(sandbox.read("cases/p/problem.toml").contains("bad = \"WA\""));
 
@@ -73,5 +73,5 @@ fn a_problem_that_exists_learns_all_that_a_fresh_import_would_say() {
         .run(&["import", "../pack (1)"])
         .exits(0)
         .says("q exists already")
-        .says("delete cases/q/checker/v.py");
+        .says_on_stderr("delete cases/q/checker/v.py");
 }

@@ -135,7 +135,7 @@ fn a_lock_file_in_another_place_is_left_alone() {
 fn another_build_of_gavel_trusts_no_pass() {
     let sandbox = Sandbox::with(crate::sandbox::ECHO, "1", "1");
     sandbox.run(&["test-all"]).exits(0);
-    sandbox.run(&["test-all"]).exits(0).says("cached");
+    sandbox.run(&["test-all"]).exits(0).says("1 cached");
     let other = sandbox.temp_dir().join("gavel").with_extension(std::env::consts::EXE_EXTENSION);
     std::fs::copy(env!("CARGO_BIN_EXE_gavel"), &other).unwrap();
     std::fs::File::options()

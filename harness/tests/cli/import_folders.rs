@@ -42,20 +42,20 @@ fn loose_files_pair_up_in_every_layout() {
             &[(input, INPUT), (answer, "3\n"), ("list.txt", "")],
         );
         let run = sandbox.run(&["import", &format!("from/{dir}")]).exits(0);
-        run.says("not imported: list.txt").says("no time limit");
+        run.says_on_stderr("not imported: list.txt").says_on_stderr("no time limit");
         assert_eq!(sandbox.read(&format!("cases/{name}/{case}.in")), INPUT);
         assert_eq!(sandbox.read(&format!("cases/{name}/{case}.out")), "3\n");
     }
     sandbox.write_all("from/flat", &[("2.in", "0"), ("3.out", "0")]);
     let again =
         sandbox.run(&["import", "from/flat"]).exits(0).says("flat exists already; added 1 case");
-    again.says("no input: 3.out").says("without an answer: 2");
+    again.says_on_stderr("no input: 3.out").says_on_stderr("without an answer: 2");
     sandbox.write_all("elsewhere/flat", &[("1.in", "other"), ("1.out", "other")]);
     sandbox.run(&["import", "elsewhere/flat"]).exits(0).says("created flat-2");
     sandbox.write_all("ahc001/tools/in", &[("0000.txt", "1"), ("0001.txt", "2")]);
     sandbox.run(&["import", "ahc001/tools/in"]).exits(0).says("created ahc001: 2 cases");
-    sandbox.run(&["import", "from"]).exits(2).says("several problems");
-    sandbox.run(&["import", "crates/kit"]).exits(2).says("has no cases");
+    sandbox.run(&["import", "from"]).exits(2).says_on_stderr("several problems");
+    sandbox.run(&["import", "crates/kit"]).exits(2).says_on_stderr("has no cases");
 }
 
 pub fn polygon(assets: &str) -> String {
@@ -93,8 +93,8 @@ fn polygon_packages_bring_limits_and_checkers() {
     sandbox
         .run(&["import", "pack"])
         .exits(0)
-        .says("missing, and a full package has them: 02")
-        .says("solutions/");
+        .says_on_stderr("missing, and a full package has them: 02")
+        .says_on_stderr("solutions/");
     let limits = "title = 'A & B'\ntime-limit = '3s'\nmemory-limit = '128MiB'";
     assert_settings(&sandbox, "add-up", &format!("{limits}\ncompare = 'tokens'\ntolerance = 1e-6"));
 
@@ -111,10 +111,10 @@ fn polygon_packages_bring_limits_and_checkers() {
     sandbox
         .run(&["import", "pack", "--name", "talk"])
         .exits(0)
-        .says("the interactor is not in the package");
+        .says_on_stderr("the interactor is not in the package");
     assert_settings(&sandbox, "talk", &format!("{limits}\ninteractive = true"));
     sandbox.write("pack/problem.xml", "<problem>\n<judging></problem>");
-    sandbox.run(&["import", "pack"]).exits(2).says("problem.xml:2");
+    sandbox.run(&["import", "pack"]).exits(2).says_on_stderr("problem.xml:2");
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn library_checker_folders_find_the_shared_header() {
     let files = [("info.toml", info), ("checker.cpp", WANTS_THREE), ("gen/example_00.in", INPUT)];
     sandbox.write_all("repo/sample/many_sums", &files);
     sandbox.write("repo/common/testlib.h", "#define WANTED 3");
-    sandbox.run(&["import", "repo/sample/many_sums"]).exits(2).says("generate.py");
+    sandbox.run(&["import", "repo/sample/many_sums"]).exits(2).says_on_stderr("generate.py");
     sandbox.write_all(
         "repo/sample/many_sums",
         &[("in/example_00.in", INPUT), ("out/example_00.out", "?")],
@@ -164,7 +164,7 @@ fn kattis_packages_bring_their_rules() {
         ),
     ] {
         sandbox.write_all("pack", &[("problem.yaml", yaml), ("data/secret/test_group.yaml", group)]);
-        sandbox.run(&["import", "pack", "--name", name]).exits(0).says("2 cases").says("data/invalid_input/");
+        sandbox.run(&["import", "pack", "--name", name]).exits(0).says("2 cases").says_on_stderr("data/invalid_input/");
         assert_settings(&sandbox, name, &settings);
     }
 
@@ -182,7 +182,10 @@ fn kattis_packages_bring_their_rules() {
         "problem_format_version: 2025-09\ntype: [interactive, scoring]",
     );
     sandbox.write("pack/output_validator/play.sh", "echo 1 5; read sum; exit $((37 + sum))");
-    sandbox.run(&["import", "pack", "--name", "talk"]).exits(0).says("scores were left out");
+    sandbox
+        .run(&["import", "pack", "--name", "talk"])
+        .exits(0)
+        .says_on_stderr("scores were left out");
     sandbox.judge("talk").has("sample/1", "AC", "");
 
     let doublings: String =
@@ -192,7 +195,7 @@ fn kattis_packages_bring_their_rules() {
         [("name: [", "problem.yaml:"), (&"- ".repeat(9999), "limit"), (&aliases, "limit")]
     {
         sandbox.write("pack/problem.yaml", yaml);
-        sandbox.run(&["import", "pack"]).exits(2).says(cause);
+        sandbox.run(&["import", "pack"]).exits(2).says_on_stderr(cause);
     }
 }
 
@@ -217,7 +220,7 @@ fn a_zip_stays_in_its_folder_and_its_size() {
     for (file, cause) in
         [("up", "outside"), ("link", "outside"), ("huge", "1 GiB"), ("text", "text.zip")]
     {
-        sandbox.run(&["import", &format!("{file}.zip")]).exits(2).says(cause);
+        sandbox.run(&["import", &format!("{file}.zip")]).exits(2).says_on_stderr(cause);
     }
     assert_eq!(
         (sandbox.list("cases").len(), sandbox.temp_dir().read_dir().unwrap().count()),

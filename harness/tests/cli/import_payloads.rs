@@ -76,19 +76,24 @@ fn limits_files_and_interaction_carry_over() {
     files["input"] = json!({"type": "file", "fileName": "a\"b.in"});
     files["output"] = json!({"type": "file", "fileName": "../out"});
     (files["timeLimit"], files["memoryLimit"]) = (json!(0), json!(1));
-    let run =
-        import(&sandbox, &files).exits(0).says("falls back to 2s").says("falls back to 256MiB");
-    run.says("`../out` is not a plain file name");
+    let run = import(&sandbox, &files)
+        .exits(0)
+        .says_on_stderr("falls back to 2s")
+        .says_on_stderr("falls back to 256MiB");
+    run.says_on_stderr("`../out` is not a plain file name");
     assert!(sandbox.read("cases/files/problem.toml").contains("input-file = 'a\"b.in'"));
     sandbox.run(&["test", "files"]).exits(0);
 
     let mut talk = payload("talk", "");
     talk["interactive"] = json!(true);
-    import(&sandbox, &talk).exits(0).says("0 cases").says("add-interactor talk");
+    import(&sandbox, &talk).exits(0).says("0 cases").says_on_stderr("add-interactor talk");
     assert_eq!(sandbox.list("cases/talk"), ["problem.toml", "transcript-1.txt"]);
 
     for broken in [json!({"name": "x"}), json!([]), json!({"name": "x", "tests": [{"input": 1}]})] {
-        import(&sandbox, &broken).exits(2).says("payload.json").says("line");
+        import(&sandbox, &broken)
+            .exits(2)
+            .says_on_stderr("payload.json")
+            .says_on_stderr(" at line ");
     }
     assert_eq!(sandbox.list("cases"), ["files", "talk"]);
 }
@@ -115,14 +120,17 @@ fn importing_again_only_adds_what_is_new() {
     import(&sandbox, &problem)
         .exits(0)
         .says("added 1 case")
-        .says("time-limit = \"1500ms\"")
-        .says("sample-1");
+        .says_on_stderr("time-limit = \"1500ms\"")
+        .says_on_stderr("sample-1");
     import(&sandbox, &problem).exits(0).says("no case is new");
     assert_eq!(mine.map(|path| sandbox.read(path)), before);
     assert_eq!(sandbox.read("cases/sum/sample-3.in"), "0\n");
 
     import(&sandbox, &payload("Sum", "https://judge.example/2")).exits(0).says("created sum-2");
-    sandbox.run(&["import", "payload.json", "--name", "sum"]).exits(2).says("another problem");
+    sandbox
+        .run(&["import", "payload.json", "--name", "sum"])
+        .exits(2)
+        .says_on_stderr("another problem");
 }
 
 #[test]

@@ -38,11 +38,11 @@ fn a_workspace_of_version_1_opens_whole_and_updates() {
     let sandbox = version_1();
     sandbox.run(&["test-all"]).exits(0).says("6 cases (6 AC)");
     sandbox.run(&["bundle", "a-simple-game"]).exits(0);
-    sandbox.run(&["add-checker", "a-simple-game"]).exits(0).says(UPDATE);
+    sandbox.run(&["add-checker", "a-simple-game"]).exits(0).says_on_stderr(UPDATE);
     sandbox.case("a-simple-game", "one", "1 0", "Yes");
     sandbox.case("a-simple-game", "other", "1 0", "No");
     sandbox.judge("a-simple-game").has("one", "AC", "").has("other", "WA", "expected No");
-    sandbox.run(&["add-seeds", "a-simple-game", "1"]).exits(2).says(UPDATE);
+    sandbox.run(&["add-seeds", "a-simple-game", "-n", "1"]).exits(2).says_on_stderr(UPDATE);
     assert_stress_needs_the_update(&sandbox, "a-simple-game");
 }
 
@@ -68,7 +68,7 @@ fn a_workspace_of_version_3_opens_whole_and_updates() {
     let sandbox = released(3);
     let before = sandbox.snapshot();
     sandbox.run(&["test-all", "--all-solutions"]).exits(0).says("3 solutions (3 as expected)");
-    sandbox.run(&["bundle", "sum", "--judge", "example"]).exits(0).says("2 cases");
+    sandbox.run(&["bundle", "sum", "--judge", "example"]).exits(0).says_on_stderr("2 cases");
     let runs = sandbox.run(&["scores", "best", "--format", "json"]).exits(0).json();
     assert_eq!(runs["runs"][0]["score"], 10);
     sandbox.run(&["scores", "best", "--html", "target/page.html"]).exits(0);
@@ -90,7 +90,7 @@ fn a_workspace_of_version_4_works_unchanged() {
     let sandbox = released(4);
     let before = sandbox.snapshot();
     sandbox.run(&["test-all"]).exits(0).says("2 cases (2 AC)");
-    sandbox.run(&["bundle", "sum"]).exits(0).says("2 cases");
+    sandbox.run(&["bundle", "sum"]).exits(0).says_on_stderr("2 cases");
     sandbox.run(&["stress", "sum", "--runs", "500"]).exits(0).omits("its own process");
     sandbox.run(&["stress", "sum", "--max"]).exits(0);
     assert!(sandbox.snapshot() == before);
@@ -109,7 +109,7 @@ fn an_update_replaces_only_what_the_user_never_changed() {
     sandbox
         .run(&["init", "--update"])
         .exits(0)
-        .says(&format!("you changed {own}"))
+        .says_on_stderr(&format!("you changed {own}"))
         .says("crates/kit was not updated");
     assert!(sandbox.read(own).ends_with("// mine\n"));
     assert_eq!(sandbox.read(entry), std::fs::read_to_string(repository().join(entry)).unwrap());
@@ -125,13 +125,13 @@ fn an_update_replaces_only_what_the_user_never_changed() {
 fn init_overwrites_nothing() {
     let sandbox = Sandbox::empty();
     sandbox.write_all(".", &[("README.md", "mine"), ("notes.txt", "")]);
-    sandbox.run(&["init"]).exits(2).says("notes.txt");
+    sandbox.run(&["init"]).exits(2).says_on_stderr("notes.txt");
     assert_eq!(sandbox.list(""), ["README.md", "notes.txt"]);
     std::fs::remove_file(sandbox.path("notes.txt")).unwrap();
-    sandbox.run(&["init"]).exits(0).says("README.md");
+    sandbox.run(&["init"]).exits(0).says_on_stderr("README.md");
     assert_eq!(sandbox.read("README.md"), "mine");
     let before = sandbox.snapshot();
-    sandbox.run(&["init"]).exits(2).says("--update");
+    sandbox.run(&["init"]).exits(2).says_on_stderr("--update");
     sandbox.run(&["init", "--update"]).exits(0).says("up to date");
     assert_eq!(sandbox.snapshot(), before);
 }

@@ -18,10 +18,14 @@ fn the_branch_that_the_judge_takes_is_the_one_that_is_checked() {
     let main = "fn main() {\n#[cfg(ONLINE_JUDGE)] let n: u8 = \"\";\nprintln!(\"{}\", if cfg!(atcoder) { 4 } else { 3 }); }";
     let sandbox = problem(main, CODEFORCES);
     sandbox.run(&["test", "p"]).exits(0);
-    sandbox.run(&["bundle", "p"]).exits(1).says("--cfg=ONLINE_JUDGE").says("main.rs:2: mismatched");
-    sandbox.run(&["bundle", "p", "--judge", "atcoder"]).exits(1).says("WA");
+    sandbox
+        .run(&["bundle", "p"])
+        .exits(1)
+        .says_on_stderr("--cfg=ONLINE_JUDGE")
+        .says_on_stderr("main.rs:2: mismatched");
+    sandbox.run(&["bundle", "p", "--judge", "atcoder"]).exits(1).says_on_stderr("WA    p ");
     sandbox.run(&["bundle", "p", "--judge", "kattis"]).exits(0);
-    sandbox.run(&["bundle", "p", "--judge", "katis"]).exits(2).says("judges/katis.toml");
+    sandbox.run(&["bundle", "p", "--judge", "katis"]).exits(2).says_on_stderr("judges/katis.toml");
 }
 
 #[test]
@@ -29,15 +33,23 @@ fn a_file_of_the_users_corrects_a_judge_or_adds_one() {
     let main = "fn main() {\nprintln!(\"{}\", 5u32.div_ceil(2)); }";
     let sandbox = problem(main, "url = 'https://judge.example/1'");
     sandbox.write("judges/old.toml", "\u{feff}hosts = ['judge.example']\r\nrust = '1.72'");
-    let run = sandbox.run(&["bundle", "p"]).exits(1).says("main.rs:2").says("div_ceil");
-    run.says("old has Rust 1.72, and you have 1.").says("judges/old.toml");
+    let run = sandbox
+        .run(&["bundle", "p"])
+        .exits(1)
+        .says_on_stderr("main.rs:2")
+        .says_on_stderr("div_ceil");
+    run.says_on_stderr("old has Rust 1.72, and you have 1.").says_on_stderr("judges/old.toml");
     sandbox.write("judges/old.toml", "hosts = ['judge.example']\nrust = '1.73'");
     sandbox.run(&["bundle", "p"]).exits(0);
     sandbox.write("judges/codeforces.toml", "source-limit = '40B'");
     let run = sandbox.run(&["bundle", "p", "--judge", "codeforces", "--no-check"]).exits(1);
-    assert_eq!(run.says("Codeforces allows only").out, "");
+    assert_eq!(run.says_on_stderr("Codeforces allows only").out, "");
     sandbox.write("judges/codeforces.toml", "\nedition = ['2024']");
-    sandbox.run(&["bundle", "p"]).exits(2).says("codeforces.toml:2").says("`editions`");
+    sandbox
+        .run(&["bundle", "p"])
+        .exits(2)
+        .says_on_stderr("codeforces.toml:2")
+        .says_on_stderr("`editions`");
 }
 
 #[test]
@@ -67,7 +79,7 @@ fn crates_are_inlined_unless_the_judge_has_them() {
         .write("judges/atcoder.toml", "crates = { itertools = '0.11.0', ac-library-rs = false }");
     let run =
         sandbox.run(&["bundle", "p"]).exits(0).says("pub mod ac_library").omits("mod proconio");
-    run.says("AtCoder has itertools 0.11.0, and you have 0.14.0");
+    run.says_on_stderr("AtCoder has itertools 0.11.0, and you have 0.14.0");
 
     sandbox.append("crates/p/src/main.rs", "\n#[proconio::derive_readable] struct Pair(u8, u8);");
     sandbox.run(&["bundle", "p", "--judge", "codeforces"]).exits(0).omits("derive_readable]");
@@ -83,7 +95,7 @@ fn crates_are_inlined_unless_the_judge_has_them() {
     sandbox.depend("p", "marks = { path = '../marks' }");
     sandbox.edit("crates/p/src/main.rs", "proconio::derive_readable", "marks::same");
     let run = sandbox.run(&["bundle", "p", "--judge", "codeforces"]).exits(1);
-    run.says("main.rs:11").says("it is a procedural macro");
+    run.says_on_stderr("main.rs:11").says_on_stderr("it is a procedural macro");
 }
 
 #[test]
@@ -97,7 +109,7 @@ fn a_cpp_solution_is_built_as_on_a_judge_and_with_the_users_flags() {
         crate::sandbox::Run::of(command.env("CXXFLAGS", flags), "")
     };
     judge("'-DANSWER=1 + 2'").exits(0);
-    judge("-DANSWER=4").exits(1).says("WA");
+    judge("-DANSWER=4").exits(1).says("WA    p (other)");
 }
 
 #[test]
@@ -105,7 +117,11 @@ fn the_judges_system_and_stack_count() {
     let unix = "use std::os::unix::io::AsRawFd;\nfn main() { println!(\"{}\", std::io::stderr().as_raw_fd() + 1); }";
     let sandbox = problem(unix, CODEFORCES);
     if cfg!(unix) {
-        sandbox.run(&["bundle", "p"]).exits(1).says("main.rs:1").says("builds on Windows");
+        sandbox
+            .run(&["bundle", "p"])
+            .exits(1)
+            .says_on_stderr("main.rs:1")
+            .says_on_stderr("builds on Windows");
     }
     let deep = "fn down(n: u32) -> u32 { let pad = std::hint::black_box([n; 256]);
         if n == 0 { 3 } else { down(n - 1).min(std::hint::black_box(&pad)[0] + 3) } }
@@ -114,7 +130,10 @@ fn the_judges_system_and_stack_count() {
     sandbox.run(&["bundle", "p"]).exits(0);
     if cfg!(target_os = "linux") {
         sandbox.write("judges/codeforces.toml", "stack = '8MiB'");
-        sandbox.run(&["bundle", "p"]).exits(1).says("stack");
+        sandbox
+            .run(&["bundle", "p"])
+            .exits(1)
+            .says_on_stderr("stack overflow: the stack holds at most 8.0 MiB");
     }
 }
 
@@ -160,7 +179,11 @@ fn a_file_in_another_language_may_need_nothing_of_the_users() {
     for name in ["script", "plain"] {
         sandbox.run(&["test", "p", "--solution", name]).exits(0);
         let flags = ["bundle", "p", "--solution", name, "--no-check"];
-        sandbox.run(&flags).exits(1).says("a judge does not have").says("mine");
+        sandbox
+            .run(&flags)
+            .exits(1)
+            .says_on_stderr("a judge does not have")
+            .says_on_stderr("there is no module `mine`");
     }
 }
 

@@ -64,11 +64,14 @@ fn a_journal_is_followed_only_in_its_own_workspace_and_inside_it() {
         own_journal(&sandbox, json!([[edit("1"), outside]])),
     ] {
         sandbox.write(journal, text);
-        sandbox.run(&["list"]).exits(0).says("were not made here");
+        sandbox.run(&["list"]).exits(0).says_on_stderr("were not made here");
         assert!(sandbox.read("cases/p/a.out") == "1" && sandbox.path("../outside").exists());
     }
     sandbox.write(journal, own_journal(&sandbox, json!([[edit("0")]])));
-    sandbox.run(&["list"]).exits(0).says("left for you to do: write `2` in cases/p/a.out");
+    sandbox
+        .run(&["list"])
+        .exits(0)
+        .says_on_stderr("left for you to do: write `2` in cases/p/a.out");
     sandbox.write(journal, own_journal(&sandbox, json!([[edit("1")]])));
     sandbox.run(&["list"]).exits(0).omits("warning");
     assert_eq!(sandbox.read("cases/p/a.out"), "2");

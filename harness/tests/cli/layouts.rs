@@ -39,13 +39,13 @@ fn each_target_comes_with_its_files_and_its_cases() {
     sandbox
         .run(&["import", "../old"])
         .exits(0)
-        .says("many/tests/z/1.in")
+        .says_on_stderr("many/tests/z/1.in")
         .says("without cases: p-try");
     assert_eq!(sandbox.list("cases"), ["abc1-a", "abc2-b", "many-a", "p-try"]);
     sandbox.case("p-try", "1", "1", "1");
     sandbox.run(&["test-all"]).exits(0).says("4 cases (4 AC)");
     for path in ["../old/many/src/bin/a.rs", "many/src/bin/a.rs", "bin/a"] {
-        sandbox.run(&["test", path]).exits(0).says("problem: many-a");
+        sandbox.run(&["test", path]).exits(0).says_on_stderr("problem: many-a");
     }
     sandbox.run(&["test", "../old/many"]).exits(0).says("3 problems");
 
@@ -67,9 +67,10 @@ fn another_contest_in_the_same_folder_is_another_problem() {
         );
         sandbox.run(&["import", "../dl"]).exits(0)
     };
-    unpack("abc1", "").says("Competitive Companion's button");
+    unpack("abc1", "").says_on_stderr("Competitive Companion's button");
     unpack("abc2", "");
-    unpack("abc2", "edited").says("another version of these solutions, and yours stay: abc2-a");
+    unpack("abc2", "edited")
+        .says_on_stderr("another version of these solutions, and yours stay: abc2-a");
     assert_eq!(sandbox.list("cases"), ["abc1-a", "abc2-a"]);
 }
 
@@ -136,18 +137,21 @@ fn check_programs_share_the_cases_of_a_checkout_and_verify_their_library() {
     ];
     sandbox.write_all("../checkout", &files);
     sandbox.write_all("../own/vendor", &[files[0], files[6]]);
-    sandbox.run(&["import", "../checkout"]).exits(2).says("import your check programs first");
+    sandbox
+        .run(&["import", "../checkout"])
+        .exits(2)
+        .says_on_stderr("import your check programs first");
     sandbox
         .run(&["import", "../own"])
         .exits(0)
         .says("IGNORE comment: examples/off.rs")
-        .says("import a generated checkout");
+        .says_on_stderr("import a generated checkout");
     assert!(sandbox.read("cases/yosupo-later/problem.toml").contains("0.000001"));
     sandbox
         .run(&["import", "../checkout"])
         .exits(0)
         .says("to 2 problems; 2 cases")
-        .says("generate.py -p later");
+        .says_on_stderr("generate.py -p later");
     sandbox.judge("yosupo-ones").has("large", "AC", "");
     sandbox.judge("second").has("small", "WA", "");
     assert!(sandbox.read("cases/yosupo-ones/problem.toml").contains("\"5s\""));

@@ -67,7 +67,7 @@ fn a_module_is_verified_only_by_a_passing_problem_that_reaches_it() {
         .run(&["library", "--format", "markdown"])
         .exits(0)
         .says("| [crates/algo/src/graph.rs](crates/algo/src/graph.rs) | [walks](crates/walks) |");
-    sandbox.run(&["library", "sets"]).exits(2).says("no library is called");
+    sandbox.run(&["library", "sets"]).exits(2).says_on_stderr("no library is called");
 
     // A comment moves every function, and changes no built library.
     sandbox.write("crates/algo/src/dsu.rs", format!("// Sets.\n{}", FILES[1].1));
@@ -76,7 +76,7 @@ fn a_module_is_verified_only_by_a_passing_problem_that_reaches_it() {
     sandbox.solve("idle", "algo::never::size(); write!(writer, \"1\")?;");
     sandbox.run(&["library", "algo", "--check"]).exits(0);
     sandbox.solve("idle", "algo::never::size(); nonsense");
-    sandbox.run(&["library", "algo", "--check"]).exits(1).says("idle verifies nothing");
+    sandbox.run(&["library", "algo", "--check"]).exits(1).says_on_stderr("idle verifies nothing");
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn a_librarys_file_selects_the_problems_that_use_it() {
     assert_eq!(judged("crates/algo/src/inner.rs"), "fails sets");
     assert_eq!(judged("crates/algo"), "fails sets walks");
     assert_eq!(judged("crates/algo/Cargo.toml"), "fails idle sets walks");
-    sandbox.run(&["test", "crates/algo/src/never.rs"]).exits(2).says("no problem uses");
+    sandbox.run(&["test", "crates/algo/src/never.rs"]).exits(2).says_on_stderr("no problem uses");
 
     let watch = sandbox.start(&["test", "crates/algo/src/graph.rs", "--watch"]);
     watch.wait_for("ok: 1 problem");

@@ -46,7 +46,7 @@ fn a_contest_arrives_whatever_else_does() {
     ] {
         assert_eq!(send("127.0.0.1", port, &request), status);
     }
-    sandbox.run(&["listen", "--port", &port.to_string()]).exits(2).says("cannot listen");
+    sandbox.run(&["listen", "--port", &port.to_string()]).exits(2).says_on_stderr("cannot listen");
 
     let second_host = if TcpListener::bind(("::1", 0)).is_ok() { "::1" } else { "127.0.0.1" };
     for (host, letter) in [("127.0.0.1", "A"), (second_host, "B")] {

@@ -32,9 +32,9 @@ fn single_files_come_with_what_lies_beside_them() {
         ],
     );
     let run = sandbox.run(&["import", "../old"]).exits(0).says("5 solutions with 3 cases");
-    run.says("takes one: 1002/gen.rs")
-        .says("to one: 1002/input.txt")
-        .says("not imported: 1001/b.rs");
+    run.says_on_stderr("takes one: 1002/gen.rs")
+        .says_on_stderr("to one: 1002/input.txt")
+        .says_on_stderr("not imported: 1001/b.rs");
     assert_eq!(sandbox.list("cases"), ["abc9-a", "cf9a", "cf9b", "p-1001-a", "p-1002-a"]);
     sandbox.run(&["test", "A_Tiny", "1001"]).exits(0).says("2 cases (2 AC)");
     sandbox.run(&["import", "../old"]).exits(0).says("imported 0 solutions");
@@ -56,7 +56,7 @@ fn a_broken_package_costs_only_itself_and_old_names_select() {
             ("stale/src/main.rs", "fn main() { mine::run(); }"),
         ],
     );
-    sandbox.run(&["import", "../old"]).exits(0).says("stale did not come");
+    sandbox.run(&["import", "../old"]).exits(0).says_on_stderr("stale did not come");
     assert_eq!(sandbox.list("cases"), ["old-cf"]);
     sandbox.run(&["set", "old-b7", "time-limit=3s"]).exits(0).says("cases/old-cf/");
 }
@@ -80,7 +80,8 @@ fn data_and_pages_find_the_problems_that_are_there() {
     sandbox.run(&["import", "../old"]).exits(0);
     import_page("Tiny Square", "https://cses.fi/problemset/task/1").says("tiny-square exists");
     assert!(sandbox.read("cases/tiny-square/problem.toml").contains("task/1"));
-    import_page("Two Sets", "https://cses.fi/problemset/task/2").says("--name my-two-sets");
+    import_page("Two Sets", "https://cses.fi/problemset/task/2")
+        .says_on_stderr("--name my-two-sets");
 }
 
 #[test]
@@ -125,6 +126,9 @@ fn a_solution_in_python_2_is_left_out() {
             ("submissions/accepted/new.py", "print(int(input()) * 3)"),
         ],
     );
-    sandbox.run(&["import", "../triple"]).exits(0).says("Python 3: submissions/accepted/old.py");
+    sandbox
+        .run(&["import", "../triple"])
+        .exits(0)
+        .says_on_stderr("Python 3: submissions/accepted/old.py");
     assert_eq!(sandbox.list("crates/triple/solutions"), ["new.py"]);
 }

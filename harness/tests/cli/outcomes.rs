@@ -131,7 +131,10 @@ fn a_solution_that_is_declared_wrong_is_hunted_and_never_believed() {
     sandbox.write("crates/p/solutions/bad.rs", "fn main() { println!(\"1\") }");
     sandbox.settings("p", "expect.bad = 'WA'");
     for typed in ["bad", "crates/p/solutions/bad.rs"] {
-        sandbox.run(&["stress", "p", "--against", typed]).exits(2).says("gives wrong answers");
+        sandbox
+            .run(&["stress", "p", "--against", typed])
+            .exits(2)
+            .says_on_stderr("gives wrong answers");
     }
     sandbox
         .run(&["stress", "p", "--solution", "bad", "--seed", "1"])

@@ -12,11 +12,14 @@ fn no_output_replaces_a_source_or_a_case() {
     for own in
         ["cases/p/a.out", "crates/p/src/lib.rs", "crates/kit/../p/Cargo.toml", "Cargo.toml", linked]
     {
-        sandbox.run(&["test", "p", "--junit", own]).exits(2).says("your own files");
+        sandbox.run(&["test", "p", "--junit", own]).exits(2).says_on_stderr("your own files");
         sandbox.run(&["test", "nothing", "--junit", own]).exits(2);
-        sandbox.run(&["bundle", "p", "-o", own]).exits(2).says("your own files");
+        sandbox.run(&["bundle", "p", "-o", own]).exits(2).says_on_stderr("your own files");
     }
-    sandbox.run(&["test", "p", "--keep-output", "cases/p"]).exits(2).says("your own files");
+    sandbox
+        .run(&["test", "p", "--keep-output", "cases/p"])
+        .exits(2)
+        .says_on_stderr("your own files");
     assert_eq!(sandbox.snapshot(), before);
 }
 

@@ -26,7 +26,7 @@ sys.exit(42)";
         ("submissions/accepted/old.py", "#!/usr/bin/env python2\nprint 1"),
         ("submissions/accepted/Other.java", ""),
     ]);
-    sandbox.run(&["import", "pack"]).exits(0).says("Other.java").says("old.py");
+    sandbox.run(&["import", "pack"]).exits(0).says_on_stderr("Other.java").says_on_stderr("old.py");
     let settings = sandbox.read("cases/pack/problem.toml");
     assert!(
         settings.contains("greedy = [\"RE\", \"MLE\", \"OLE\"]") && settings.contains("\"60s\""),
@@ -73,7 +73,7 @@ fn what_could_hide_a_failure_holds_the_problem_back() {
         ),
     ] {
         sandbox.write("pack/problem.yaml", yaml);
-        sandbox.run(&["import", "pack", "--name", name]).exits(0).says(cause);
+        sandbox.run(&["import", "pack", "--name", name]).exits(0).says_on_stderr(cause);
         sandbox.run(&["test", name]).exits(2).says(cause).says("delete `undecided`");
     }
     sandbox.edit("cases/flag/problem.toml", "undecided =", "# ");

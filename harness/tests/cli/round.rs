@@ -30,12 +30,12 @@ fn a_command_takes_no_name_a_letter_or_a_glob_and_says_which_problem_it_took() {
         sandbox
             .run(&[&["set"], typed, &["time-limit=9s"]].concat())
             .exits(0)
-            .says(&format!("problem: {name}"));
+            .says_on_stderr(&format!("problem: {name}"));
         assert!(sandbox.read(&format!("cases/{name}/problem.toml")).contains("\"9s\""));
     }
-    sandbox.run(&["test", "c"]).exits(0).says("problem: arc058-a");
-    sandbox.run(&["bundle", "*-a"]).exits(2).says("matches 3 problems");
-    sandbox.run(&["test", "z"]).exits(2).says("has only A");
+    sandbox.run(&["test", "c"]).exits(0).says_on_stderr("problem: arc058-a");
+    sandbox.run(&["bundle", "*-a"]).exits(2).says_on_stderr("matches 3 problems");
+    sandbox.run(&["test", "z"]).exits(2).says_on_stderr("has only A");
 }
 
 #[test]
@@ -49,7 +49,10 @@ fn the_suggested_set_command_makes_the_case_pass() {
             .run(&["test", "p", "--no-second-look"])
             .exits(1)
             .says(&format!("`gavel set p {setting}`"));
-        sandbox.run(&["set", "p", setting, "time-limit=soon"]).exits(2).says("nothing was changed");
+        sandbox
+            .run(&["set", "p", setting, "time-limit=soon"])
+            .exits(2)
+            .says_on_stderr("nothing was changed");
         assert_eq!(sandbox.read("cases/p/problem.toml"), before);
         sandbox.run(&["set", "p", setting]).exits(0);
         assert_eq!(
@@ -121,7 +124,7 @@ fn an_interactive_problem_with_no_interactor_is_compiled_and_can_be_bundled() {
     sandbox.run(&["test", "p"]).exits(1).says("E0308");
     sandbox.solve("p", ECHO);
     sandbox.run(&["test", "p"]).exits(2).says("the solution compiles");
-    sandbox.run(&["bundle", "p"]).exits(0).says("it was not run");
+    sandbox.run(&["bundle", "p"]).exits(0).says_on_stderr("it was not run");
 }
 
 #[test]
@@ -164,7 +167,7 @@ fn a_template_gets_the_title_as_text_and_brings_its_checker() {
     );
     sandbox.run(&["test"]).exits(0);
     sandbox.write("templates/default/problem.toml.txt", "");
-    sandbox.run(&["new", "q"]).exits(2).says("problem.toml.txt would be ignored");
+    sandbox.run(&["new", "q"]).exits(2).says_on_stderr("problem.toml.txt would be ignored");
 }
 
 #[test]
@@ -180,6 +183,6 @@ fn without_a_browser_submit_prints_the_page() {
     submit("https://open.kattis.com/problems/p")
         .says("open this page:\nhttps://open.kattis.com/problems/p/submit")
         .says("Rust, edition 20");
-    submit("file:///etc/passwd").says("not an http or https URL");
+    submit("file:///etc/passwd").says_on_stderr("not an http or https URL");
     assert!(sandbox.read("target/gavel/bundles/p.rs").contains("fn solve"));
 }

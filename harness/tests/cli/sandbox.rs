@@ -267,10 +267,21 @@ impl Run {
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
         assert!(
-            self.out.contains(text) || self.err.contains(text),
-            "no {text:?} in\n{}{}",
+            self.out.contains(text),
+            "no {text:?} in stdout:\n{}stderr:\n{}",
             self.out,
             self.err
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn says_on_stderr(self, text: &str) -> Self {
+        assert!(
+            self.err.contains(text),
+            "no {text:?} in stderr:\n{}stdout:\n{}",
+            self.err,
+            self.out
         );
         self
     }
@@ -340,6 +351,7 @@ impl Running {
             .unwrap();
     }
 
+    /// `out` holds what is left of both streams.
     #[track_caller]
     pub fn finish(mut self) -> Run {
         assert!(eventually(|| self.child.try_wait().unwrap().is_some()), "it did not end");

@@ -13,7 +13,7 @@ fn a_new_problem_compiles_cleanly_and_takes_cases() {
     assert_eq!(settings["title"].as_str(), Some(title));
     for command in ["add-checker", "add-interactor", "add-stress"] {
         sandbox.run(&[command, "sum"]).exits(0);
-        sandbox.run(&[command, "sum"]).exits(2).says("exists already");
+        sandbox.run(&[command, "sum"]).exits(2).says_on_stderr("exists already");
     }
     assert_eq!(
         sandbox.cargo(&["check", "--quiet", "--locked", "--all-targets", "-p", "sum"]).err,
@@ -25,9 +25,9 @@ fn a_new_problem_compiles_cleanly_and_takes_cases() {
     sandbox.write_all(".", &[("i", "1\n5\n"), ("o", "6\n")]);
     let from_files = ["add-case", "sum", "--name", "bad", "--input", "i", "--output", "o"];
     sandbox.run(&from_files).exits(0);
-    sandbox.run(&from_files).exits(2).says("exists already");
+    sandbox.run(&from_files).exits(2).says_on_stderr("exists already");
     sandbox.feed(&["add-case", "sum", "--name", "../out"], "1").exits(2);
-    sandbox.run(&["add-case", "sum"]).exits(2).says("empty");
+    sandbox.run(&["add-case", "sum"]).exits(2).says_on_stderr("standard input was empty");
     sandbox.judge("sum").has("case-1", "AC", "").has("bad", "WA", "expected `6`, got `5`");
     sandbox.run(&["list"]).exits(0).says("1500ms    64MiB      2").omits("\u{1b}");
 
@@ -64,7 +64,7 @@ fn names_that_would_break_something_are_refused_with_one_that_works() {
         "A b", "", "con", "aux",
     ] {
         let before = sandbox.list("crates");
-        let refusal = sandbox.run(&["new", name]).exits(2).says("try `").err;
+        let refusal = sandbox.run(&["new", name]).exits(2).says_on_stderr("try `").err;
         assert_eq!(sandbox.list("crates"), before);
         sandbox.run(&["new", refusal.rsplit('`').nth(1).unwrap()]).exits(0);
     }
@@ -77,7 +77,7 @@ fn some_commands_need_no_workspace() {
         |args: &[&str]| Run::of(sandbox.command(args).current_dir(sandbox.temp_dir()), "");
     outside(&["--version"]).exits(0).says(concat!("gavel ", env!("CARGO_PKG_VERSION")));
     outside(&["completions", "bash"]).exits(0).says("test-all");
-    outside(&["test-all"]).exits(2).says("is not in a Gavel workspace");
+    outside(&["test-all"]).exits(2).says_on_stderr("is not in a Gavel workspace");
 }
 
 #[test]

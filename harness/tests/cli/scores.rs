@@ -20,7 +20,7 @@ fn runs_are_saved_compared_and_ranked() {
     sandbox.run(&["test", "p", "--save", "first", "--keep-output", "out"]).exits(0).omits("cached");
     assert_eq!(sandbox.read("out/a.out"), "201");
     assert!(sandbox.read("crates/p/runs/first.toml").contains("std::io::copy"));
-    sandbox.run(&["test", "p", "--save", "first"]).exits(2).says("saved already");
+    sandbox.run(&["test", "p", "--save", "first"]).exits(2).says_on_stderr("saved already");
 
     sandbox.solve(
         "p",
@@ -42,7 +42,7 @@ fn runs_are_saved_compared_and_ranked() {
     );
     assert!((runs[0]["relative"].as_f64().unwrap() - 800.0 / 9.0).abs() < 1e-9);
     let too_many = format!("-j{}", std::thread::available_parallelism().unwrap().get() + 1);
-    sandbox.run(&["test", "p", &too_many, "--no-second-look"]).says("exceeds the");
+    sandbox.run(&["test", "p", &too_many, "--no-second-look"]).says_on_stderr("exceeds the");
 }
 
 /// A problem `p` whose score is the number printed. Its inputs are 1, 2 and so on, which `body`
@@ -83,17 +83,17 @@ fn a_comparison_tells_where_a_change_helped() {
         assert!((groups[group]["gain"].as_f64().unwrap() - gain).abs() < 1e-9, "{groups}");
     }
     assert_eq!(by("ODD").exits(0).json()["groups"][1]["cases"], 20);
-    by("M").exits(2).says("no field `M`");
+    by("M").exits(2).says_on_stderr("no field `M`");
 
     sandbox.write("crates/p/runs/torn.toml", "format = 1\n[[case]]\nname = ");
-    sandbox.run(&["scores", "p"]).exits(0).says("`torn` is left out").says("NEW=1");
+    sandbox.run(&["scores", "p"]).exits(0).says_on_stderr("`torn` is left out").says("NEW=1");
     sandbox.run(&["test", "p", "--against", "best"]).exits(0).says("against new");
-    sandbox.run(&["scores", "p", "torn", "new"]).exits(2).says("torn.toml");
+    sandbox.run(&["scores", "p", "torn", "new"]).exits(2).says_on_stderr("torn.toml");
 
     let restore = ["scores", "p", "--restore", "old", "--into", "back"];
     sandbox.run(&restore).exits(0);
     assert_eq!(sandbox.read("back/crates/p/src/lib.rs"), sandbox.read("crates/p/src/lib.rs"));
-    sandbox.run(&restore).exits(2).says("not empty");
+    sandbox.run(&restore).exits(2).says_on_stderr("not empty");
 
     sandbox.append("crates/p/kit/checker.rs", "\n// Another version.");
     sandbox.run(&["test", "p", "--against", "new"]).exits(0).says("no conclusion: the checker");
@@ -113,7 +113,10 @@ fn a_run_that_was_starved_allows_no_conclusion() {
     std::fs::create_dir(sandbox.path("meeting")).unwrap();
     let meeting = format!("--param=MEETING={}", sandbox.path("meeting").display());
     let crowded = [&format!("-j{cases}"), &format!("--param=CASES={cases}"), "--save=crowded"];
-    sandbox.run(&[&["test", "p", &meeting][..], &crowded].concat()).exits(0).says("starved");
+    sandbox
+        .run(&[&["test", "p", &meeting][..], &crowded].concat())
+        .exits(0)
+        .says("other work starved");
     sandbox.run(&["test", "p", &meeting, "--against", "crowded"]).exits(0).says("no conclusion");
 }
 
@@ -180,7 +183,11 @@ fn atcoders_tools_are_wired_up() {
         "ahc1/tools",
         &[("Cargo.toml", manifest), ("src/bin/gen.rs", GEN), ("src/bin/vis.rs", VIS)],
     );
-    sandbox.run(&["import", "ahc1/tools"]).exits(0).says("created ahc1").says("which direction");
+    sandbox
+        .run(&["import", "ahc1/tools"])
+        .exits(0)
+        .says("created ahc1")
+        .says_on_stderr("which direction");
     sandbox.write("ahc1/tools/src/bin/tester.rs", TESTER);
     sandbox
         .run(&["import", "ahc1/tools", "--name", "live", "--score", "max"])
@@ -222,6 +229,6 @@ fn a_repository_with_tools_is_one_problem_and_a_bad_seed_costs_only_itself() {
     sandbox.write_all("ahc2", &files);
     sandbox.run(&["import", "ahc2", "--score", "max"]).exits(0);
     assert_eq!(sandbox.list("cases"), ["ahc2"]);
-    sandbox.run(&["add-seeds", "ahc2", "-n", "4"]).exits(0).says("left out: 2");
+    sandbox.run(&["add-seeds", "ahc2", "-n", "4"]).exits(0).says_on_stderr("left out: 2");
     assert_eq!(sandbox.judge("ahc2").0["score"], 24);
 }

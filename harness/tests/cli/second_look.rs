@@ -32,9 +32,9 @@ fn the_failing_test_of_many_is_found_in_the_input() {
     sandbox
         .run(&["run", "p", "--case", "a"])
         .exits(101)
-        .says("lib.rs:5")
-        .says("stack backtrace")
-        .says("of CPU time");
+        .says_on_stderr("lib.rs:5")
+        .says_on_stderr("stack backtrace")
+        .says_on_stderr("of CPU time");
 }
 
 #[test]

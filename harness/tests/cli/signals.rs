@@ -64,13 +64,13 @@ fn a_pipe_is_read_and_a_silent_one_can_be_interrupted() {
 fn a_cramped_shell_still_judges() {
     let sandbox = Sandbox::with(ECHO, "1", "1");
     (0..40).for_each(|number| sandbox.case("p", &number.to_string(), "1", "1"));
-    sandbox.shell("ulimit -n 64; \"$0\" test p -j16").exits(0).says("ulimit -n");
+    sandbox.shell("ulimit -n 64; \"$0\" test p -j16").exits(0).says_on_stderr("ulimit -n");
     sandbox.shell("mkdir here; cd here; TMPDIR=. \"$0\" bundle p").exits(0);
     sandbox.solve("p", "fn dive() -> u64 { std::hint::black_box(dive()) + 1 } dive();");
     sandbox
         .shell("ulimit -s 8192; \"$0\" test p --case a")
         .exits(1)
-        .says("RE")
+        .says("RE    p ")
         .says("stack overflow");
     if cfg!(target_os = "linux") {
         let deep = "int f(int n) { volatile int pad[64] = {n}; return n ? f(n - 1) + pad[0] : 0; }\nint main() { return !f(100000); }";

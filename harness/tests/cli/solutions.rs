@@ -31,8 +31,8 @@ fn each_language_is_held_to_its_expectation() {
     sandbox.run(&["bundle", "p", "--solution", "with-solve"]).exits(0).says("fn main");
     Run::of(sandbox.command(&all).env("CXX", "no-such-compiler"), "")
         .exits(2)
-        .says("ERROR")
-        .says("CXX");
+        .says("ERROR stream")
+        .says("CXX names no compiler");
 
     for (expectation, code, said) in
         [("script = 'WA'", 1, "too weak"), ("script = 'AC'\ngone = 'WA'", 2, "`gone`")]

@@ -79,11 +79,11 @@ fn the_scaffold_works_and_its_faults_are_named_as_its_own() {
     let (hunt, kit) =
         (["stress", "sum", "--seed", "1", "--runs", "2000"], "crates/sum/kit/stress.rs");
     sandbox.run(&["new", "sum"]).exits(0);
-    sandbox.run(&hunt).exits(2).says("add-stress");
+    sandbox.run(&hunt).exits(2).says_on_stderr("add-stress");
     sandbox.run(&["add-stress", "sum"]).exits(0);
-    sandbox.run(&hunt).exits(2).says("ERROR").says("brute force").says("not written yet");
+    sandbox.run(&hunt).exits(2).says("ERROR sum").says("brute force").says("not written yet");
     sandbox.edit(kit, "generate, brute)", "generate)");
-    sandbox.run(&hunt).exits(0).says("only for crashes");
+    sandbox.run(&hunt).exits(0).says_on_stderr("only for crashes");
 
     sandbox.run(&["stress", "sum", "--max", "--seed", "1"]).exits(0).says("within 2s");
     assert_eq!(sandbox.read("cases/sum/max-1.in").split_whitespace().count(), 200_001);
@@ -93,7 +93,7 @@ fn the_scaffold_works_and_its_faults_are_named_as_its_own() {
         "writeln!(out, \"{n}\")?;",
         "assert!(n < 8, \"too long\"); writeln!(out, \"{n}\")?;",
     );
-    sandbox.run(&hunt).exits(2).says("generator").says("too long");
+    sandbox.run(&hunt).exits(2).says("the generator ").says("too long");
 }
 
 #[test]
@@ -137,7 +137,7 @@ fn a_helper_that_uses_the_standard_streams_is_named_and_saves_nothing() {
     ] {
         sandbox.write(kit, source.replace(unwritten, brute));
         sandbox.run(&["stress", "p", "--runs", "50"]).exits(2).says(cause);
-        sandbox.feed(&["add-case", "p", "--brute"], "1 1").exits(2).says(cause);
+        sandbox.feed(&["add-case", "p", "--brute"], "1 1").exits(2).says_on_stderr(cause);
     }
     sandbox.write(kit, source.replace("writeln!(out, \"{n}\")?", "println!(\"{n}\")"));
     sandbox.run(&["stress", "p", "--runs", "50"]).exits(2).says("generator printed to stdout");
@@ -170,7 +170,7 @@ fn other_languages_serve_as_reference_and_generator() {
     ];
     sandbox.run(&outside).exits(0).says("only 9 cases");
     sandbox.edit("crates/p/src/lib.rs", "values.iter()", "values.iter().take(3)");
-    sandbox.run(&outside).exits(1).says("not shrunk");
+    sandbox.run(&outside).exits(1).says_on_stderr("not shrunk");
     assert_eq!(sandbox.read("cases/p/stress-1.in").trim(), "4 0 1 2 3");
     sandbox.run(&["add-stress", "p", "--no-brute"]).exits(0);
     sandbox.run(&["stress", "p", "--against", "friend", "--seed", "1", "--runs", "999"]).exits(1);

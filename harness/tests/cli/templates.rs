@@ -42,7 +42,7 @@ fn the_judge_picks_the_template_and_the_scaffold_fills_it_up() {
         .run(&["list"])
         .says("usual    -             2s     1GiB")
         .says("named    -             9s");
-    sandbox.run(&["new", "x", "--template", "none"]).exits(2).says("atcoder, default");
+    sandbox.run(&["new", "x", "--template", "none"]).exits(2).says_on_stderr("atcoder, default");
     sandbox.append("templates/atcoder/src/main.rs", "// later");
     sandbox.run(&["test-all", "--skip-unstarted"]).exits(0).says("3 unstarted");
 }
@@ -54,7 +54,11 @@ fn a_template_that_would_break_the_workspace_is_refused_with_its_line() {
     for (version, cause) in [("999", "strsim"), ("newest", "newest")] {
         sandbox.write("templates/default/Cargo.toml", format!("{MANIFEST}strsim = '{version}'"));
         let before = sandbox.snapshot();
-        sandbox.run(&["new", "p"]).exits(2).says("templates/default/Cargo.toml").says(cause);
+        sandbox
+            .run(&["new", "p"])
+            .exits(2)
+            .says_on_stderr("templates/default/Cargo.toml")
+            .says_on_stderr(cause);
         assert_eq!(sandbox.snapshot(), before);
     }
     for (file, text, line) in [
@@ -68,7 +72,10 @@ fn a_template_that_would_break_the_workspace_is_refused_with_its_line() {
     ] {
         sandbox.write(&format!("templates/default/{file}"), text);
         let before = sandbox.snapshot();
-        sandbox.run(&["new", "p"]).exits(2).says(&format!("templates/default/{file}:{line}:"));
+        sandbox
+            .run(&["new", "p"])
+            .exits(2)
+            .says_on_stderr(&format!("templates/default/{file}:{line}:"));
         assert_eq!(sandbox.snapshot(), before);
     }
 }

@@ -19,15 +19,18 @@ fn from_init_to_bundle() {
     sandbox.run(&["add-interactor", "guess"]).exits(0);
     sandbox.feed(&["add-case", "guess"], "9 5\n").exits(0);
     sandbox.run(&["test-all"]).exits(0).says("2 cases (2 AC)");
-    sandbox.run(&["run", "sum", "--case", "deep/er"]).exits(0).says("7\n").says("MiB");
+    sandbox.run(&["run", "sum", "--case", "deep/er"]).exits(0).says("7\n").says_on_stderr("MiB");
 
     sandbox.run(&["add-stress", "sum", "--no-brute"]).exits(0);
     sandbox
         .run(&["stress", "sum", "--seed", "1", "--runs", "500"])
         .exits(0)
         .omits("its own process");
-    sandbox.run(&["bundle", "sum", "-o", "sum.rs"]).exits(0).says("AC");
+    sandbox.run(&["bundle", "sum", "-o", "sum.rs"]).exits(0).says_on_stderr("AC    sum");
     sandbox.edit("crates/sum/src/lib.rs", "    Ok(())", "    assert!(n < 3);\n    Ok(())");
-    sandbox.run(&["stress", "sum", "--seed", "1", "--runs", "500"]).exits(1).says("RE");
+    sandbox
+        .run(&["stress", "sum", "--seed", "1", "--runs", "500"])
+        .exits(1)
+        .says("RE sum / stress-1");
     assert_eq!(sandbox.read("cases/sum/stress-1.in"), "3\n0 0 0\n");
 }

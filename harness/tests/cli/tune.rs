@@ -35,7 +35,7 @@ fn it_finds_the_best_values_within_its_runs_and_edits_nothing() {
 
     tune(&["--runs", "300"])
         .says(&format!("contest::param(\"X\", {})", best["X"]))
-        .says("confirmed");
+        .says("confirmed: these values beat the defaults");
     assert!(found["runs"] == started() && sandbox.snapshot() == before);
     std::fs::remove_dir_all(sandbox.path("target/gavel/tuning")).unwrap();
     assert_eq!(tune(&["--runs", "300", "--format", "json"]).json()["best"], *best);
@@ -60,20 +60,28 @@ fn a_winner_that_only_fits_the_search_is_not_confirmed() {
     sandbox
         .run(&["tune", "p", "--runs", "60"])
         .exits(0)
-        .says("new search")
+        .says_on_stderr("new search")
         .says("nothing was found");
 }
 
 #[test]
 fn mistakes_name_their_cure() {
     let sandbox = scored("contest::param(\"X\", 1usize)", 12, "");
-    sandbox.run(&["tune", "p"]).exits(2).says("[tune] in cases/p/problem.toml");
+    sandbox.run(&["tune", "p"]).exits(2).says_on_stderr("[tune] in cases/p/problem.toml");
     sandbox.settings("p", "score = 'max'\n[tune]\nX = { min = 0, max = 1, log = true }");
-    sandbox.run(&["tune", "p"]).exits(2).says("problem.toml:3").says("greater than 0");
+    sandbox
+        .run(&["tune", "p"])
+        .exits(2)
+        .says_on_stderr("problem.toml:3")
+        .says_on_stderr("greater than 0");
     sandbox.settings("p", "score = 'max'\n[tune]\nX = { min = 0, max = 1 }");
-    sandbox.run(&["tune", "p"]).exits(2).says("the parameter X is").says("usize");
+    sandbox
+        .run(&["tune", "p"])
+        .exits(2)
+        .says_on_stderr("the parameter X is")
+        .says_on_stderr("cannot be read as usize");
     sandbox.settings("p", "score = 'max'\n[tune]\nPATH = [1, 2]");
-    sandbox.run(&["tune", "p"]).exits(2).says("PATH is set in your environment");
+    sandbox.run(&["tune", "p"]).exits(2).says_on_stderr("PATH is set in your environment");
 }
 
 #[cfg(unix)]
@@ -105,6 +113,6 @@ fn it_takes_another_solution_some_cases_and_a_fixed_parameter() {
     sandbox.write("crates/p/solutions/other.py", script);
     let flags = ["--solution", "other", "--case", "1*", "--param", "MOVE=swap", "--runs", "60"];
     let run = sandbox.run(&[&["tune", "p", "--format", "json"], &flags[..]].concat()).exits(0);
-    let found = run.says("never names X").json();
+    let found = run.says_on_stderr("never names X").json();
     assert!(found["best"]["WIDTH"].as_i64().unwrap() <= 8, "{found}");
 }

@@ -25,7 +25,7 @@ fn no_output_flag_replaces_a_module_outside_the_crate() {
     sandbox.append("crates/p/src/lib.rs", "#[path = \"../../../snippets/dsu.rs\"] mod dsu;");
     for flags in [&["bundle", "p", "-o"][..], &["test", "p", "--junit"], &["run", "p", "--output"]]
     {
-        sandbox.run(&[flags, &["snippets/dsu.rs"]].concat()).exits(2).says("is a source");
+        sandbox.run(&[flags, &["snippets/dsu.rs"]].concat()).exits(2).says_on_stderr("is a source");
         assert_eq!(sandbox.read("snippets/dsu.rs"), "// precious");
     }
 }
