@@ -136,3 +136,19 @@ fn code_that_is_too_old_for_the_edition_is_told_which_builds_it() {
         .exits(1)
         .says("builds under edition 2021");
 }
+
+/// Cargo's releases differ on this, so cargo itself gives the expected result.
+#[test]
+fn an_inherited_dependency_without_default_features_means_what_it_means_to_cargo() {
+    let sandbox = Sandbox::with("write!(writer, \"{}\", algo::IS_WIDE)?;", "", "");
+    let source = "pub const IS_WIDE: bool = cfg!(feature = \"wide\");";
+    sandbox.library("algo", "[features]\ndefault = ['wide']\nwide = []", &[("lib.rs", source)]);
+    sandbox.append("Cargo.toml", "[workspace.dependencies]\nalgo = { path = 'crates/algo' }\n");
+    sandbox.depend("p", "algo = { workspace = true, default-features = false }");
+    for edition in ["2024", "2021"] {
+        sandbox.edit("crates/p/Cargo.toml", "\"2024\"", &format!("{edition:?}"));
+        let by_cargo = sandbox.cargo(&["run", "--quiet", "--package", "p"]);
+        let ours = sandbox.feed(&["run", "p"], "");
+        assert_eq!((ours.code == 0, ours.out), (by_cargo.code == 0, by_cargo.out), "{}", ours.err);
+    }
+}

@@ -96,3 +96,17 @@ fn a_problem_starts_from_a_file_of_either_kind() {
     sandbox.run(&["test-all", "--skip-unstarted"]).exits(0).says("2 problems (2 AC)");
     sandbox.cargo(&["check", "-p", "plain"]).exits(0);
 }
+
+#[test]
+fn a_new_problem_inherits_the_lints_unless_its_template_has_its_own() {
+    let sandbox = Sandbox::new();
+    sandbox.write("templates/silent/Cargo.toml", MANIFEST);
+    sandbox
+        .write("templates/own/Cargo.toml", format!("{MANIFEST}[lints.rust]\nunused = 'allow'\n"));
+    for (name, inherits) in [("silent", true), ("own", false)] {
+        sandbox.write(&format!("templates/{name}/src/main.rs"), PLAIN);
+        sandbox.run(&["new", name, "--template", name]).exits(0);
+        let manifest = sandbox.read(&format!("crates/{name}/Cargo.toml"));
+        assert_eq!(manifest.contains("[lints]\nworkspace = true\n"), inherits, "{manifest}");
+    }
+}
