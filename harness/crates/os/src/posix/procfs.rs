@@ -3,7 +3,6 @@
 use crate::Sample;
 use rustix::process::Pid;
 use std::fs::{self};
-use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
