@@ -5,6 +5,8 @@ mod job;
 mod jury;
 mod settings;
 mod source;
+#[cfg(test)]
+mod tests;
 
 pub use job::{Concurrency, Job, Program, Setup};
 pub use jury::{Juror, Jury, Terms};

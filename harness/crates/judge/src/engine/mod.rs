@@ -6,6 +6,8 @@ mod passes;
 mod queue;
 mod quick_build;
 mod second_look;
+#[cfg(test)]
+mod tests;
 mod trial;
 
 pub use batch::Batch;

@@ -114,3 +114,24 @@ impl InOrder {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use gavel_build::BuildError;
+    use gavel_build::plan::Source;
+
+    #[test]
+    fn reports_come_in_the_order_of_the_queue_however_they_finish() {
+        let (sender, receiver) = mpsc::channel();
+        for (place, name) in [(2, "c"), (0, "a"), (1, "b")] {
+            let entry = Entry::passing(name, Source::Main);
+            let report = SolutionResult::unbuilt(&entry, BuildError::Trouble(String::new()));
+            sender.send((place, report)).unwrap();
+        }
+        drop(sender);
+        let mut reports = InOrder { receiver, early: HashMap::new(), next: 0 };
+        let names = std::iter::from_fn(|| Some(reports.wait_for_next(&mut || {})?.name));
+        assert_eq!(String::from_iter(names), "abc");
+    }
+}

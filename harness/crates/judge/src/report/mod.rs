@@ -13,6 +13,8 @@ mod second_look;
 mod section;
 pub mod short;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub use cause::{close_call, crash_cause, message};
 pub use evidence::{CaseTexts, case, remembered};
