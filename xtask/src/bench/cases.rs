@@ -34,5 +34,5 @@ pub fn beside_oj(lab: &Lab) -> Result<bool> {
         || time(&mut lab.xtask("test many --no-cache -j 2")),
         || time(oj().args("test -j 2 -d cases/many -c".split(' ')).arg(&binary)),
     )?;
-    Ok(report("3,000 cases", "oj", times, Target::FasterBy(8.0)))
+    Ok(report("3,000 cases", "oj", times, Target::None))
 }

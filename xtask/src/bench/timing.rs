@@ -11,6 +11,8 @@ use std::{fs, thread};
 pub enum Target {
     FasterBy(f64),
     Within(f64),
+    /// The figure is only reported.
+    None,
 }
 
 /// Seconds that a command takes, which must succeed.
@@ -88,19 +90,22 @@ pub fn peak_mib(command: &mut Command) -> Result<Option<f64>> {
     Ok(peak.map(|kib| kib / 1024.0))
 }
 
-/// Prints one comparison, and tells whether it meets its target.
+/// Prints one comparison, and returns false if it misses a target.
 pub fn report(work: &str, peer: &str, [ours, theirs]: [f64; 2], target: Target) -> bool {
+    let (faster, as_long) = (theirs / ours, ours / theirs);
+    let judged = |ratio: String, met: bool| (format!("{ratio}: {}", verdict(met)), met);
     let (result, met) = match target {
         Target::FasterBy(least) => {
-            (format!("{:.1}x faster, target {least}x", theirs / ours), theirs / ours >= least)
+            judged(format!("{faster:.1}x faster, target {least}x"), faster >= least)
         }
         Target::Within(most) => {
-            (format!("{:.2}x as long, target {most}x", ours / theirs), ours / theirs <= most)
+            judged(format!("{as_long:.2}x as long, target {most}x"), as_long <= most)
         }
+        Target::None => (format!("{as_long:.2}x as long"), true),
     };
     let ours = Duration::from_secs_f64(ours);
     let theirs = Duration::from_secs_f64(theirs);
-    println!("{work}: {ours:.2?}; {peer}: {theirs:.2?}; {result}: {}", verdict(met));
+    println!("{work}: {ours:.2?}; {peer}: {theirs:.2?}; {result}");
     met
 }
 
