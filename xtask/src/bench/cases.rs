@@ -1,8 +1,9 @@
 //! Many tiny cases, where starting processes is the whole cost.
 
+use super::MissingPeer;
 use super::lab::Lab;
 use super::timing::{Target, race, report, time};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use std::process::Command;
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -18,12 +19,9 @@ pub fn beside_oj(lab: &Lab) -> Result<bool> {
         oj.env("XDG_CACHE_HOME", lab.path("cache"));
         oj
     };
-    if time(oj().arg("--version")).is_err() {
-        println!(
-            "3,000 cases: skipped, as `oj` does not run; pip install online-judge-tools==11.5.1 setuptools"
-        );
-        return Ok(true);
-    }
+    time(oj().arg("--version")).context(MissingPeer(
+        "`oj` does not run; pip install online-judge-tools==11.5.1 setuptools",
+    ))?;
     lab.sum_problem("many", 3000)?;
     // oj refuses any other file among the cases.
     std::fs::remove_file(lab.path("cases/many/problem.toml"))?;

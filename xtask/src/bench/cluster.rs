@@ -1,9 +1,10 @@
 //! `--cluster`, on a scheduler and workers on this machine.
 
+use super::MissingPeer;
 use super::dask::Dask;
 use super::lab::Lab;
 use super::timing::{Target, median, report, time};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use std::fs;
 
 const WORKERS: usize = 4;
@@ -21,10 +22,8 @@ const SLEEPER: &str = "fn main() {
 }";
 
 pub fn measure(lab: &Lab) -> Result<bool> {
-    let Ok(mut dask) = Dask::start() else {
-        println!("cluster: skipped, as `dask` does not run; pip install distributed");
-        return Ok(true);
-    };
+    let mut dask =
+        Dask::start().context(MissingPeer("`dask` does not run; pip install distributed"))?;
     let programs = lab.install_as_gavel()?;
     (0..WORKERS).try_for_each(|_| dask.add_worker(SLOTS / WORKERS, &programs))?;
     lab.write("sleeper.rs", SLEEPER)?;

@@ -18,12 +18,13 @@ mod tune;
 mod verdict;
 mod weighty;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use clap::{Parser, ValueEnum};
 use lab::Lab;
+use std::fmt;
 use std::process::ExitCode;
 
-/// Measure Gavel beside its peers. Exits 1 if a target is missed.
+/// Measure Gavel beside its peers. Exits 1 if a target is missed, and 2 if a part could not run.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask bench")]
 struct Args {
@@ -67,6 +68,16 @@ enum Part {
     Growth,
 }
 
+/// What a part is compared with is not installed. The other parts can still run.
+#[derive(Debug)]
+struct MissingPeer(&'static str);
+
+impl fmt::Display for MissingPeer {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.0)
+    }
+}
+
 fn main() -> ExitCode {
     let parts = Args::parse().parts;
     let wanted =
@@ -85,26 +96,40 @@ fn measure(parts: impl Iterator<Item = Part>) -> Result<bool> {
     let first = timing::time(&mut lab.xtask("test-all"))?;
     println!("fresh copy to the first green test-all: {first:.0} s");
     let mut all_met = true;
+    let mut not_run = Vec::new();
     for part in parts {
         lab.clear_problems()?;
-        all_met &= match part {
-            Part::Cases => cases::beside_oj(&lab)?,
-            Part::Scanner => solutions::scanner(&lab)?,
-            Part::Puzzle => solutions::puzzle(&lab)?,
-            Part::Stress => stress::beside_shell(&lab)?,
-            Part::Dialogue => juries::dialogue(&lab)?,
-            Part::Seeds => juries::seeds(&lab)?,
-            Part::Tune => tune::beside_optuna(&lab)?,
-            Part::TuneOverhead => tune::overhead(&lab)?,
-            Part::Cluster => cluster::measure(&lab)?,
-            Part::Verdict => verdict::after_an_edit(&lab)?,
-            Part::Bundle => verdict::bundle(&lab)?,
-            Part::Submit => submit::extremes(&lab)?,
-            Part::Edit => archive::edit_among_many(&lab)?,
-            Part::Archive => archive::beside_cargo(&lab)?,
-            Part::Library => library::beside_test_all(&lab)?,
-            Part::Growth => growth::tenfold(&lab)?,
-        };
+        match measure_part(&lab, part) {
+            Ok(met) => all_met &= met,
+            Err(error) => {
+                let MissingPeer(cause) = error.downcast()?;
+                let name = part.to_possible_value().context("a part has no name")?;
+                println!("{}: NOT RUN, as {cause}", name.get_name());
+                not_run.push(name.get_name().to_owned());
+            }
+        }
     }
+    ensure!(not_run.is_empty(), "these parts were not run: {}", not_run.join(", "));
     Ok(all_met)
+}
+
+fn measure_part(lab: &Lab, part: Part) -> Result<bool> {
+    match part {
+        Part::Cases => cases::beside_oj(lab),
+        Part::Scanner => solutions::scanner(lab),
+        Part::Puzzle => solutions::puzzle(lab),
+        Part::Stress => stress::beside_shell(lab),
+        Part::Dialogue => juries::dialogue(lab),
+        Part::Seeds => juries::seeds(lab),
+        Part::Tune => tune::beside_optuna(lab),
+        Part::TuneOverhead => tune::overhead(lab),
+        Part::Cluster => cluster::measure(lab),
+        Part::Verdict => verdict::after_an_edit(lab),
+        Part::Bundle => verdict::bundle(lab),
+        Part::Submit => submit::extremes(lab),
+        Part::Edit => archive::edit_among_many(lab),
+        Part::Archive => archive::beside_cargo(lab),
+        Part::Library => library::beside_test_all(lab),
+        Part::Growth => growth::tenfold(lab),
+    }
 }

@@ -1,8 +1,9 @@
 //! Hunting on a sum of ten numbers.
 
+use super::MissingPeer;
 use super::lab::Lab;
 use super::timing::{Target, race, report, time};
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 const OUR_CASES: u32 = 2_000_000;
 const SHELL_CASES: u32 = 500;
@@ -34,10 +35,8 @@ const SHELL_LOOP: &str = "for ((seed = 0; seed < $0; seed++)); do
 done";
 
 pub fn beside_shell(lab: &Lab) -> Result<bool> {
-    if time(lab.command("bash").args(["-c", "command -v cmp"])).is_err() {
-        println!("stress: skipped, as its peer needs `bash` and `cmp` on PATH");
-        return Ok(true);
-    }
+    time(lab.command("bash").args(["-c", "command -v cmp"]))
+        .context(MissingPeer("the shell loop needs `bash` and `cmp` on PATH"))?;
     let programs = ["sum", "brute", "generate"];
     programs.iter().try_for_each(|name| lab.sum_problem(name, 0))?;
     time(&mut lab.xtask("add-stress sum"))?;

@@ -1,5 +1,6 @@
 //! `tune` beside Optuna, with equal numbers of solver runs, and beside a bare loop.
 
+use super::MissingPeer;
 use super::lab::Lab;
 use super::timing::{Target, on_two_threads, race, report, run, time, verdict};
 use anyhow::{Context, Result};
@@ -114,10 +115,8 @@ fn mean(values: &[f64]) -> (f64, f64) {
 }
 
 pub fn beside_optuna(lab: &Lab) -> Result<bool> {
-    if time(lab.command("python3").args(["-c", "import optuna, scipy"])).is_err() {
-        println!("tuning: skipped, as Python lacks Optuna; pip install optuna scipy");
-        return Ok(true);
-    }
+    time(lab.command("python3").args(["-c", "import optuna, scipy"]))
+        .context(MissingPeer("Python lacks Optuna; pip install optuna scipy"))?;
     lab.write("optuna_search.py", OPTUNA)?;
     let mut all_met = true;
     for solver in &SOLVERS {
