@@ -15,15 +15,15 @@ jobs:
     env:
       RUSTUP_TOOLCHAIN: ${{ matrix.rust }}
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install ${{ matrix.rust }} --profile minimal --no-self-update
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install ${{ matrix.rust }} --profile minimal --component clippy --no-self-update
       - run: cargo xtask test-all
       - run: cargo test --workspace --tests
 
   lints:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: rustup toolchain install stable --profile default --no-self-update
       - run: cargo +stable fmt --check
       - run: cargo +stable clippy --workspace --all-targets -- -D warnings
