@@ -43,9 +43,7 @@ pub fn reach(engine: &Engine, problem: &Problem) -> Result<Reach> {
     remembered(engine, &format!("{}/reach", problem.name), key, || {
         let plan = Plan::without_jury(problem, &Config::default(), &Solutions::Main)?;
         let subject = Subject { builder: &engine.builder, plan: &plan, judge: None };
-        let ((reach, mut sources), _) = subject.with_compiler(|roots, metadata, compiler| {
-            reach::of_solution(roots, metadata, &engine.builder, compiler)
-        })?;
+        let (reach, mut sources) = reach::of_solution(&subject)?;
         sources.push(manifest.dir.join("Cargo.toml"));
         Ok((reach, sources))
     })

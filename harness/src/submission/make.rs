@@ -76,9 +76,7 @@ impl Request<'_> {
             max_bytes: limit.map_or(USUAL_SOURCE_LIMIT, |limit| limit.0 as usize),
             needs_executable: self.needs_executable,
         };
-        let (finished, work) = self.subject().with_compiler(|roots, metadata, compiler| {
-            bundle::make(roots, metadata, &self.engine.builder, compiler, target)
-        })?;
+        let (finished, work) = bundle::make(&self.subject(), target)?;
         Ok(Submission {
             source: finished.source.clone(),
             compiler_id: files::fingerprint(&(
@@ -92,11 +90,6 @@ impl Request<'_> {
     }
 
     pub fn analyse_libraries(&self) -> Result<()> {
-        let builder = &self.engine.builder;
-        self.subject()
-            .with_compiler(|roots, metadata, compiler| {
-                bundle::analyse_libraries(roots, metadata, builder, compiler)
-            })
-            .map(drop)
+        bundle::analyse_libraries(&self.subject())
     }
 }

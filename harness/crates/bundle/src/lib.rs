@@ -30,8 +30,6 @@ mod version;
 mod write;
 
 pub use attempt::{Finished, Target};
-pub use compiler::Compiler;
-pub use crates::Roots;
 pub use refusal::Refusal;
 pub use subject::Subject;
 pub use tokens::first_call;
@@ -41,18 +39,15 @@ use analyse::Analyser;
 use analyse::program::ReferenceGraph;
 use anyhow::Result;
 use attempt::Attempt;
+use compiler::Compiler;
+use crates::Roots;
 use gavel_build::Builder;
+use tempfile::TempDir;
 
-/// `metadata` is cargo's description of the dependencies.
-pub fn make(
-    roots: &Roots,
-    metadata: &str,
-    builder: &Builder,
-    compiler: &Compiler,
-    target: Target,
-) -> Result<Finished> {
-    with_deep_stack(|| {
-        let program = analyse_solution(roots, metadata, builder, compiler)?;
+/// Also returns the folder that its executable is in.
+pub fn make(subject: &Subject, target: Target) -> Result<(Finished, TempDir)> {
+    subject.with_compiler(|roots, metadata, compiler| {
+        let program = analyse_solution(roots, metadata, subject.builder, compiler)?;
         let kept = prune::kept(&program, prune::Start::WholeSolution);
         let attempt =
             |edition| Attempt { program: &program, kept: &kept, compiler, target, edition }.run();
@@ -70,18 +65,16 @@ pub fn make(
 }
 
 /// Does the slow part of a first bundle ahead of time, for every library that the solution may use.
-pub fn analyse_libraries(
-    roots: &Roots,
-    metadata: &str,
-    builder: &Builder,
-    compiler: &Compiler,
-) -> Result<()> {
-    with_deep_stack(|| {
+pub fn analyse_libraries(subject: &Subject) -> Result<()> {
+    let analysed = subject.with_compiler(|roots, metadata, compiler| {
         let crates = crates::load(roots, metadata, compiler)?;
         let dependencies = crates[crates::BINARY].dependencies.values().copied();
         let libraries = dependencies.filter(|&index| !crates[index].is_own()).collect();
-        Analyser { builder, compiler, crates: &crates }.analyse(libraries).map(drop)
-    })
+        Analyser { builder: subject.builder, compiler, crates: &crates }
+            .analyse(libraries)
+            .map(drop)
+    });
+    analysed.map(drop)
 }
 
 fn with_deep_stack<T: Send>(job: impl FnOnce() -> Result<T> + Send) -> Result<T> {

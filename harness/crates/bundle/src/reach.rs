@@ -6,9 +6,9 @@ use super::crates::Crate;
 use super::prune::{self, Start};
 use super::read::{Reader, flatten};
 use super::text::Text;
-use super::{Compiler, Roots, tokens};
+use super::tokens;
+use crate::Subject;
 use anyhow::{Context, Result};
-use gavel_build::Builder;
 use gavel_os::files;
 use gavel_workspace::manifest::Manifest;
 use serde::{Deserialize, Serialize};
@@ -64,14 +64,9 @@ fn end_of(piece: &Piece, text: &Text, files: &[PathBuf]) -> Option<(PathBuf, usi
 }
 
 /// Also returns the solution's own files.
-pub fn of_solution(
-    roots: &Roots,
-    metadata: &str,
-    builder: &Builder,
-    compiler: &Compiler,
-) -> Result<(Reach, Vec<PathBuf>)> {
-    super::with_deep_stack(|| {
-        let program = super::analyse_solution(roots, metadata, builder, compiler)?;
+pub fn of_solution(subject: &Subject) -> Result<(Reach, Vec<PathBuf>)> {
+    let found = subject.with_compiler(|roots, metadata, compiler| {
+        let program = super::analyse_solution(roots, metadata, subject.builder, compiler)?;
         let kept = prune::kept(&program, Start::Main);
         let is_local = |krate: &Crate| !krate.package.is_fetched() && krate.dir != roots.dir;
         let mut reach = Reach::default();
@@ -96,7 +91,8 @@ pub fn of_solution(
         let own =
             program.units.iter().filter(|(index, _)| program.crates[**index].dir == roots.dir);
         Ok((reach, own.flat_map(|(_, unit)| unit.files.clone()).collect()))
-    })
+    });
+    found.map(|(found, _)| found)
 }
 
 /// Also returns every file that was looked for.

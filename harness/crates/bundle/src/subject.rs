@@ -27,9 +27,9 @@ impl Subject<'_> {
 
     /// `job` is also given cargo's description of the dependencies. Its files are in the folder
     /// that is returned.
-    pub fn with_compiler<T>(
+    pub(crate) fn with_compiler<T: Send>(
         &self,
-        job: impl FnOnce(&Roots, &str, &Compiler) -> Result<T>,
+        job: impl FnOnce(&Roots, &str, &Compiler) -> Result<T> + Send,
     ) -> Result<(T, TempDir)> {
         let builder = self.builder;
         let manifest = self.plan.problem.buildable()?;
@@ -53,7 +53,7 @@ impl Subject<'_> {
         let edition = Edition::parse(&builder.edition(manifest).map_err(trouble)?)?;
         let roots = roots(self.plan, edition, builder)?;
         let metadata = builder.describe(&stub, &recipe)?;
-        let result = job(&roots, &metadata, &compiler)?;
+        let result = crate::with_deep_stack(|| job(&roots, &metadata, &compiler))?;
         Ok((result, work))
     }
 }

@@ -9,6 +9,6 @@ pub mod engine;
 pub mod execute;
 pub mod grade;
 pub mod history;
-pub mod protocol;
+mod protocol;
 pub mod report;
 pub mod results;

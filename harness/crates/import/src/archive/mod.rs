@@ -1,7 +1,7 @@
 //! Archives and libraries: folders whose binaries, examples and single files are solutions.
 
 mod beside;
-pub mod check_program;
+pub(crate) mod check_program;
 mod contents;
 mod contest;
 mod heuristic;

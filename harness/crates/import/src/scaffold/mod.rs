@@ -1,6 +1,6 @@
 //! Writes problems and kit files. Each change is made whole or not at all.
 
-pub mod config_text;
+pub(crate) mod config_text;
 
 pub mod kit;
 pub(crate) mod manifest_edit;

@@ -2,13 +2,13 @@
 //! or words a message.
 
 mod blame;
-pub mod findings;
+pub(crate) mod findings;
 pub mod limits;
-pub mod outcome;
+pub(crate) mod outcome;
 mod ruling;
 #[cfg(test)]
 mod tests;
-pub mod trace;
+pub(crate) mod trace;
 
 pub use crate::protocol::{Fault, Ruling};
 pub use limits::Breach;
