@@ -100,7 +100,7 @@ impl Diagnostic {
     }
 
     /// An error inside a macro is placed at the outermost call, which is in the code being compiled.
-    pub fn error_locations(all: &[Self]) -> Vec<Location> {
+    pub(crate) fn error_locations(all: &[Self]) -> Vec<Location> {
         let locate = |error: &Self| {
             let span = error.primary_span()?.with_callers().last()?;
             let code = error.code.as_ref().map(|it| format!("[{}]", it.code)).unwrap_or_default();
@@ -110,7 +110,7 @@ impl Diagnostic {
         all.iter().filter(|it| it.is_error()).filter_map(locate).collect()
     }
 
-    pub fn as_warning(&self) -> Option<Warning> {
+    pub(crate) fn as_warning(&self) -> Option<Warning> {
         let span = self.primary_span().filter(|_| self.level == "warning")?;
         Some(Warning {
             file: span.file_name.replace('\\', "/"),

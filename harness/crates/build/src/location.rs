@@ -18,7 +18,7 @@ impl Location {
     }
 
     /// From `file:line:column: error: …`, as GCC and Clang write it.
-    pub fn of_compiler_line(text: &str) -> Option<Self> {
+    pub(crate) fn of_compiler_line(text: &str) -> Option<Self> {
         let (place, message) =
             text.split_once(": error: ").or(text.split_once(": fatal error: "))?;
         let (rest, column) = place.rsplit_once(':')?;

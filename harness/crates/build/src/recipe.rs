@@ -118,7 +118,7 @@ impl Artifact {
     }
 
     /// Its sources are the user's, and may change.
-    pub fn is_local(&self) -> bool {
+    pub(crate) fn is_local(&self) -> bool {
         self.package_id.starts_with("path+")
     }
 }

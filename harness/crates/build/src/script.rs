@@ -21,13 +21,13 @@ pub struct BuildScript {
 }
 
 impl BuildScript {
-    pub fn of(manifest: &Manifest, root: &Path) -> Result<Option<Self>> {
+    pub(crate) fn of(manifest: &Manifest, root: &Path) -> Result<Option<Self>> {
         let Some(source) = manifest.build_script() else { return Ok(None) };
         let digest = super::cache::digest(&manifest.dir)?;
         Ok(Some(Self { dir: root.join(&manifest.dir), source: root.join(source), digest }))
     }
 
-    pub fn write_stand_in(&self, stub_dir: &Path) -> Result<()> {
+    pub(crate) fn write_stand_in(&self, stub_dir: &Path) -> Result<()> {
         let text = include_str!("../templates/build-script.rs")
             .replace("{{program}}", &format!("{:?}", stub_dir.join(program_name())))
             .replace("{{dir}}", &format!("{:?}", self.dir));
@@ -36,7 +36,7 @@ impl BuildScript {
 
     /// The call that compiles the real script, from the one that compiles the stand-in. Cargo makes
     /// that call in the stub's folder.
-    pub fn compiler_call(&self, rustc: &str, stand_in_args: &[String]) -> Command {
+    pub(crate) fn compiler_call(&self, rustc: &str, stand_in_args: &[String]) -> Command {
         let mut call = Command::new(rustc);
         let mut args = stand_in_args.iter();
         while let Some(arg) = args.next() {

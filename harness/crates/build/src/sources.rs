@@ -37,7 +37,7 @@ impl Reading {
         reading
     }
 
-    pub fn of_files(files: impl IntoIterator<Item = PathBuf>) -> Self {
+    pub(crate) fn of_files(files: impl IntoIterator<Item = PathBuf>) -> Self {
         Self { files: files.into_iter().collect(), variables: Vec::new() }
     }
 }

@@ -32,14 +32,14 @@ pub struct Stub {
 }
 
 /// A problem's manifest, and the workspace's that it may inherit from.
-pub struct Inheritance<'a> {
+pub(crate) struct Inheritance<'a> {
     pub manifest: &'a Manifest,
     pub root: &'a Table,
     pub root_dir: &'a Path,
 }
 
 impl Stub {
-    pub fn new(from: &Inheritance, purpose: Purpose, lockfile: &Lockfile) -> Result<Self> {
+    pub(crate) fn new(from: &Inheritance, purpose: Purpose, lockfile: &Lockfile) -> Result<Self> {
         let manifest = from.manifest;
         let script = BuildScript::of(manifest, from.root_dir)?;
         let name = if script.is_some() { &manifest.name } else { "gavel-stub" };
@@ -60,7 +60,7 @@ impl Stub {
     }
 
     /// Returns the path of the manifest.
-    pub fn write(&self, dir: &Path) -> Result<PathBuf> {
+    pub(crate) fn write(&self, dir: &Path) -> Result<PathBuf> {
         if let Some(script) = &self.script {
             script.write_stand_in(dir)?;
         }
@@ -102,7 +102,7 @@ fn locked_dependencies<'a>(
 }
 
 impl Inheritance<'_> {
-    pub fn edition(&self) -> String {
+    pub(crate) fn edition(&self) -> String {
         self.package_value("edition").and_then(Value::as_str).unwrap_or("2015").to_owned()
     }
 

@@ -36,7 +36,7 @@ pub struct Toolchain {
 }
 
 impl Toolchain {
-    pub fn find(root: &Path, cancel: &Cancel) -> Result<Self> {
+    pub(crate) fn find(root: &Path, cancel: &Cancel) -> Result<Self> {
         let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
         let output =
             programs::run(rustc.arg("-vV"), cancel).context("install Rust, with rustup")?;

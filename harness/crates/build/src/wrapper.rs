@@ -22,14 +22,14 @@ struct Orders {
 
 /// How cargo called rustc.
 #[derive(Serialize, Deserialize)]
-pub struct Call {
+pub(crate) struct Call {
     pub rustc: String,
     pub args: Vec<String>,
     pub env: Vec<(String, String)>,
 }
 
 /// The flags that decide verdicts. Of two flags with one name, rustc takes the last.
-pub fn last_flags(checks: Checks) -> Vec<String> {
+pub(crate) fn last_flags(checks: Checks) -> Vec<String> {
     vec![
         format!("-Coverflow-checks={}", checks != Checks::Off),
         format!("-Cdebug-assertions={}", checks == Checks::All),

@@ -28,11 +28,11 @@ pub struct Requirement {
 
 impl Package {
     /// It comes from a registry or a git repository.
-    pub fn is_fetched(&self) -> bool {
+    pub(crate) fn is_fetched(&self) -> bool {
         self.source.is_some()
     }
 
-    pub fn is_from_registry(&self) -> bool {
+    pub(crate) fn is_from_registry(&self) -> bool {
         self.source.as_ref().is_some_and(|source| !source.starts_with("git+"))
     }
 }

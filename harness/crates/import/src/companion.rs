@@ -46,7 +46,7 @@ pub struct Batch {
 }
 
 impl Payload {
-    pub fn parse(text: &str) -> Result<Self> {
+    pub(crate) fn parse(text: &str) -> Result<Self> {
         // On one of its ports the extension puts this word first.
         Ok(serde_json::from_str(text.strip_prefix("json").unwrap_or(text))?)
     }

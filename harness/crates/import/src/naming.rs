@@ -8,10 +8,10 @@ use std::path::Path;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Folder names that say nothing about the problem.
-pub const GENERIC_FOLDERS: &[&str] =
+pub(crate) const GENERIC_FOLDERS: &[&str] =
     &["test", "tests", "testcases", "testdata", "data", "cases", "tools", "in"];
 
-pub const FOLDER_PREFIX: &str = "folder-";
+pub(crate) const FOLDER_PREFIX: &str = "folder-";
 
 #[derive(Default)]
 pub struct Identity {
@@ -54,7 +54,7 @@ impl Identity {
     }
 
     /// `abc096/A` and `sum/test` are named with the help of their parent.
-    pub fn of_folder(path: &Path) -> Self {
+    pub(crate) fn of_folder(path: &Path) -> Self {
         let is_generic = |name: &str| GENERIC_FOLDERS.contains(&slug(name).as_str());
         let own = files::name(path);
         let mut above = path.ancestors().skip(1).map(files::name);
@@ -67,7 +67,7 @@ impl Identity {
         Self::of_package(if name.is_empty() { &own } else { &name })
     }
 
-    pub fn of_package(name: &str) -> Self {
+    pub(crate) fn of_package(name: &str) -> Self {
         let hashed = || format!("p-{:06x}", xxh3_64(name.as_bytes()) >> 40);
         let name = Some(slug(name)).filter(|words| !words.is_empty()).unwrap_or_else(hashed);
         Self { id: format!("{FOLDER_PREFIX}{name}"), name, basis: Basis::Folder }

@@ -20,7 +20,7 @@ const REQUEST_TIME: Duration = Duration::from_secs(5);
 const LINGER: Duration = Duration::from_secs(1);
 
 /// A problem, or why a request was refused.
-pub type Delivery = Result<Payload, String>;
+pub(crate) type Delivery = Result<Payload, String>;
 
 /// An HTTP status and its cause.
 struct Refusal(&'static str, String);

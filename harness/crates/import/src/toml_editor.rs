@@ -15,7 +15,11 @@ pub fn edit(text: &str, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> 
 }
 
 /// Sets the value at a path of keys. Tables on the way become sections if they are missing.
-pub fn set(document: &mut DocumentMut, keys: &[&str], value: impl Into<Value>) -> Result<()> {
+pub(crate) fn set(
+    document: &mut DocumentMut,
+    keys: &[&str],
+    value: impl Into<Value>,
+) -> Result<()> {
     let (last, leading) = keys.split_last().context("the key is empty")?;
     let not_a_table = || format!("`{}` is not a table", leading.join("."));
     let mut item = document.as_item_mut();
@@ -40,7 +44,7 @@ pub fn set(document: &mut DocumentMut, keys: &[&str], value: impl Into<Value>) -
 }
 
 /// The comment beside the old value stays.
-pub fn replace(old: &mut Value, new: impl Into<Value>) {
+pub(crate) fn replace(old: &mut Value, new: impl Into<Value>) {
     let decor = old.decor().clone();
     *old = new.into();
     *old.decor_mut() = decor;

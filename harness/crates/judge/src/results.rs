@@ -62,7 +62,7 @@ pub struct CaseResult {
     /// What one of the hints proposes.
     pub remedy: Option<Remedy>,
     pub evidence: Vec<Section>,
-    pub first_run: FirstRun,
+    pub(crate) first_run: FirstRun,
     pub second_look: Vec<Section>,
     /// Where it panicked or overflowed.
     pub locations: Vec<Location>,
@@ -79,7 +79,7 @@ pub struct SolutionResult {
     /// Cases that were selected but did not finish.
     pub skipped: usize,
     pub expectation: Expectation,
-    pub standing: Standing,
+    pub(crate) standing: Standing,
     /// Those of the compile errors.
     pub locations: Vec<Location>,
     pub warnings: Vec<Warning>,
@@ -100,7 +100,7 @@ pub struct ProblemResult {
 }
 
 impl CaseResult {
-    pub fn new(name: &str, verdict: Verdict, usage: Usage, message: Option<String>) -> Self {
+    pub(crate) fn new(name: &str, verdict: Verdict, usage: Usage, message: Option<String>) -> Self {
         Self {
             name: name.to_owned(),
             verdict,
@@ -139,11 +139,11 @@ impl CaseResult {
     }
 
     /// The close call and the hints.
-    pub fn notes(&self) -> impl Iterator<Item = &String> {
+    pub(crate) fn notes(&self) -> impl Iterator<Item = &String> {
         self.close_call.iter().chain(&self.hints)
     }
 
-    pub fn trouble(name: &str, message: String) -> Self {
+    pub(crate) fn trouble(name: &str, message: String) -> Self {
         Self::new(name, Verdict::Error, Usage::default(), Some(message))
     }
 }
@@ -175,7 +175,7 @@ impl SolutionResult {
     }
 
     /// `cases` are those of the plan that finished.
-    pub fn judged(plan: &Plan, entry: &Entry, cases: Vec<CaseResult>) -> Self {
+    pub(crate) fn judged(plan: &Plan, entry: &Entry, cases: Vec<CaseResult>) -> Self {
         let skipped = plan.cases.len() - cases.len();
         let outcome =
             Outcome::of_cases(entry, &verdicts(&cases), skipped, plan.has_other_cases_to_check);
@@ -198,27 +198,27 @@ impl SolutionResult {
         self.broken_rule().map(|(case, _)| case)
     }
 
-    pub fn broken_rule(&self) -> Option<(&CaseResult, &Rule)> {
+    pub(crate) fn broken_rule(&self) -> Option<(&CaseResult, &Rule)> {
         self.cases
             .iter()
             .find_map(|case| Some((case, self.expectation.broken_by(&case.name, case.verdict)?)))
     }
 
     /// A rule whose required verdict never came, though all cases were judged.
-    pub fn unmet_rule(&self) -> Option<&Rule> {
+    pub(crate) fn unmet_rule(&self) -> Option<&Rule> {
         self.expectation.unmet(&verdicts(&self.cases)).filter(|_| self.skipped == 0)
     }
 
-    pub fn is_as_expected(&self) -> bool {
+    pub(crate) fn is_as_expected(&self) -> bool {
         self.standing == Standing::AsExpected
     }
 
-    pub fn usage(&self) -> Usage {
+    pub(crate) fn usage(&self) -> Usage {
         self.cases.iter().map(|case| case.usage).fold(Usage::default(), Usage::max)
     }
 
     /// The sum over the cases that have a score. `None` unless the problem is scored.
-    pub fn score(&self) -> Option<Score> {
+    pub(crate) fn score(&self) -> Option<Score> {
         let is_scored = self.cases.iter().any(|case| case.input_digest.is_some());
         is_scored.then(|| Score::sum(self.cases.iter().filter_map(|case| case.score)))
     }
@@ -230,7 +230,7 @@ impl SolutionResult {
         run
     }
 
-    pub fn mean_relative(&self) -> Option<f64> {
+    pub(crate) fn mean_relative(&self) -> Option<f64> {
         let shares: Vec<f64> = self.cases.iter().filter_map(|case| case.relative).collect();
         (!shares.is_empty()).then(|| shares.iter().sum::<f64>() / shares.len() as f64)
     }
@@ -250,12 +250,12 @@ impl ProblemResult {
         Self::of(name, SolutionResult::unbuilt(&main, BuildError::Trouble(message)))
     }
 
-    pub fn all_solutions(&self) -> impl Iterator<Item = &SolutionResult> {
+    pub(crate) fn all_solutions(&self) -> impl Iterator<Item = &SolutionResult> {
         [&self.lead].into_iter().chain(self.further.iter().flatten())
     }
 
     /// Those that are held to an expectation.
-    pub fn solutions(&self) -> impl Iterator<Item = &SolutionResult> {
+    pub(crate) fn solutions(&self) -> impl Iterator<Item = &SolutionResult> {
         self.all_solutions().filter(|solution| solution.standing != Standing::Excused)
     }
 

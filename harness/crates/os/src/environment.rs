@@ -24,7 +24,7 @@ fn is_of_one_terminal(name: &OsStr) -> bool {
     })
 }
 
-pub fn withhold_terminal_variables(command: &mut Command) {
+pub(crate) fn withhold_terminal_variables(command: &mut Command) {
     for (name, _) in env::vars_os().filter(|(name, _)| is_of_one_terminal(name)) {
         command.env_remove(name);
     }

@@ -114,7 +114,7 @@ pub struct Exit {
 }
 
 /// Whether a file could not be moved because another process may have it open.
-pub fn is_held_open(error: &std::io::Error) -> bool {
+pub(crate) fn is_held_open(error: &std::io::Error) -> bool {
     const ERROR_ACCESS_DENIED: i32 = 5;
     const ERROR_SHARING_VIOLATION: i32 = 32;
     cfg!(windows)

@@ -43,7 +43,7 @@ use layout::Layout;
 use page::Page;
 use sentence::Sentence;
 
-pub const LONGEST_BYTES: usize = 1 << 20;
+pub(crate) const LONGEST_BYTES: usize = 1 << 20;
 const MOST_CONSTRAINTS: usize = 60;
 /// For a name whose bounds were not understood: the first of these that the samples fit.
 const GUESSES: [&str; 9] = [

@@ -66,7 +66,7 @@ impl Recorder<'_> {
     }
 
     /// `judged` is the run without checks, whose output nothing could judge.
-    pub fn overflow(
+    pub(crate) fn overflow(
         &self,
         case: Case,
         judged: Judged,

@@ -60,7 +60,7 @@ impl<'a> HuntContext<'a> {
         context.try_reference().map(|()| context)
     }
 
-    pub fn maker(&self) -> Maker<'_> {
+    pub(crate) fn maker(&self) -> Maker<'_> {
         Maker::new(self.engine, &self.helpers, self.helper_time)
     }
 

@@ -110,7 +110,7 @@ impl Helpers {
     }
 
     /// An input that fits the description may still be invalid.
-    pub fn may_make_invalid_inputs(&self) -> bool {
+    pub(crate) fn may_make_invalid_inputs(&self) -> bool {
         self.description().is_some_and(|description| !description.unread.is_empty())
     }
 

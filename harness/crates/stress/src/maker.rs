@@ -67,7 +67,7 @@ impl<'a> Maker<'a> {
     }
 
     /// The next call gets a new process, free of whatever earlier ones left in statics.
-    pub fn refresh(&mut self) {
+    pub(crate) fn refresh(&mut self) {
         self.peer = None;
     }
 

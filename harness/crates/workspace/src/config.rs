@@ -15,8 +15,8 @@ use toml::Spanned;
 
 pub const FILE_NAME: &str = "problem.toml";
 pub const DEFAULT_TIME: Time = Time(Duration::from_secs(2));
-pub const DEFAULT_MEMORY: Size = Size(256 * MIB);
-pub const DEFAULT_OUTPUT: Size = Size(64 * MIB);
+pub(crate) const DEFAULT_MEMORY: Size = Size(256 * MIB);
+pub(crate) const DEFAULT_OUTPUT: Size = Size(64 * MIB);
 const MAX_PASSES: u32 = 1000;
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]

@@ -22,7 +22,7 @@ pub enum Step {
 /// Steps that happen all together or not at all.
 pub type Change = Vec<Step>;
 
-pub struct Journal {
+pub(crate) struct Journal {
     state: StateDir,
     /// Differs between any two copies of a workspace.
     copy_id: u128,
@@ -35,14 +35,14 @@ struct JournalFile {
 }
 
 impl Journal {
-    pub fn of(workspace: &Workspace) -> Self {
+    pub(crate) fn of(workspace: &Workspace) -> Self {
         let created = workspace.root.metadata().and_then(|it| it.created()).ok();
         let copy_id = files::fingerprint(&(os::real_path(&workspace.root).ok(), created));
         Self { state: workspace.state.clone(), copy_id }
     }
 
     /// Stops at the first change that fails, and undoes that one.
-    pub fn apply(&self, changes: &[Change]) -> Result<()> {
+    pub(crate) fn apply(&self, changes: &[Change]) -> Result<()> {
         let path = self.state.journal();
         files::write_json(&path, &JournalFile { copy_id: self.copy_id, changes: changes.into() })?;
         let applied = changes.iter().try_for_each(|change| {
@@ -56,7 +56,7 @@ impl Journal {
     }
 
     /// Does what a killed command left undone, and names each step that cannot be done any more.
-    pub fn finish(&self) {
+    pub(crate) fn finish(&self) {
         let path = self.state.journal();
         if !path.exists() {
             return;
@@ -82,7 +82,7 @@ impl Journal {
     }
 }
 
-pub fn undo(steps: &[Step]) {
+pub(crate) fn undo(steps: &[Step]) {
     for step in steps.iter().rev() {
         _ = step.reversed().apply();
     }

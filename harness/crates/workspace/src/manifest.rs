@@ -60,7 +60,7 @@ impl Manifest {
         Some(self.dir.join(target?.get("path")?.as_str()?))
     }
 
-    pub fn has_binary(&self) -> bool {
+    pub(crate) fn has_binary(&self) -> bool {
         !self.targets("bin").is_empty()
             || ["src/main.rs", "src/bin"].iter().any(|path| self.dir.join(path).exists())
     }
@@ -149,7 +149,7 @@ pub fn path_dependencies(dirs: impl IntoIterator<Item = PathBuf>) -> Result<BTre
 }
 
 /// Fails with the folder under `crates/` that keeps cargo from loading the workspace, if any.
-pub fn check_members() -> Result<()> {
+pub(crate) fn check_members() -> Result<()> {
     let entries = fs::read_dir("crates").context("cannot read crates/")?;
     let mut dirs: Vec<PathBuf> =
         entries.flatten().map(|entry| entry.path()).filter(|path| path.is_dir()).collect();

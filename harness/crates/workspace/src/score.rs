@@ -49,7 +49,7 @@ impl Score {
         }
     }
 
-    pub fn plus(self, other: Self) -> Self {
+    pub(crate) fn plus(self, other: Self) -> Self {
         match (self, other) {
             (Self::Integer(left), Self::Integer(right)) if left.checked_add(right).is_some() => {
                 Self::Integer(left + right)

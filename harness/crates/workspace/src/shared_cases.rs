@@ -23,7 +23,7 @@ pub fn ignored(dir: &Path) -> Result<BTreeSet<String>> {
     Ok(text.lines().filter_map(|line| line.trim().strip_prefix('/')).map(String::from).collect())
 }
 
-pub fn check_whole(dir: &Path) -> Result<()> {
+pub(crate) fn check_whole(dir: &Path) -> Result<()> {
     let shown = files::shown(dir);
     let cure = format!(
         "generate them, and run `{} import` on the checkout of library-checker-problems",

@@ -8,7 +8,7 @@ pub struct StateDir(PathBuf);
 
 impl StateDir {
     /// `start_dir` is where a relative `CARGO_TARGET_DIR` starts.
-    pub fn of(root: &Path, start_dir: &Path) -> Self {
+    pub(crate) fn of(root: &Path, start_dir: &Path) -> Self {
         Self(match std::env::var_os("CARGO_TARGET_DIR").filter(|dir| !dir.is_empty()) {
             // Workspaces that share the folder may have problems of the same name.
             Some(shared) => {
@@ -24,7 +24,7 @@ impl StateDir {
     }
 
     /// Held by the one command that may add to the workspace.
-    pub fn store_lock(&self) -> PathBuf {
+    pub(crate) fn store_lock(&self) -> PathBuf {
         self.0.join("store.lock")
     }
 
@@ -33,11 +33,11 @@ impl StateDir {
         self.0.join("at-work.lock")
     }
 
-    pub fn journal(&self) -> PathBuf {
+    pub(crate) fn journal(&self) -> PathBuf {
         self.0.join("journal.json")
     }
 
-    pub fn drafts(&self) -> PathBuf {
+    pub(crate) fn drafts(&self) -> PathBuf {
         self.0.join("drafts")
     }
 
@@ -76,7 +76,7 @@ impl StateDir {
         self.0.join("run")
     }
 
-    pub fn status(&self, problem: &str) -> PathBuf {
+    pub(crate) fn status(&self, problem: &str) -> PathBuf {
         self.programs().join(problem).join("status.json")
     }
 

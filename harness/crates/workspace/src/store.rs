@@ -28,7 +28,7 @@ impl Store {
     }
 
     /// Finishes the change of a killed command, or waits for one that is being made.
-    pub fn settle(workspace: &Workspace) -> Result<()> {
+    pub(crate) fn settle(workspace: &Workspace) -> Result<()> {
         if workspace.state.journal().exists() {
             Self::open(workspace)?;
         }
@@ -117,7 +117,7 @@ impl CaseNames {
     }
 
     /// The nearest name that works on every system. It may be taken.
-    pub fn mend(&self, name: &str) -> String {
+    pub(crate) fn mend(&self, name: &str) -> String {
         let name = portable::mend(name);
         let known = name.rmatch_indices('/').find_map(|(at, _)| {
             Some(self.folders.get(&name[..at].to_lowercase())?.clone() + &name[at..])

@@ -25,7 +25,7 @@ pub fn digest_now(manifest: &Manifest) -> Option<String> {
     Some(digest(sources.iter().map(Vec::as_slice)))
 }
 
-pub fn is_unstarted(manifest: &Manifest) -> bool {
+pub(crate) fn is_unstarted(manifest: &Manifest) -> bool {
     let recorded = manifest.get(&KEY).and_then(toml::Value::as_str);
     recorded.is_some() && digest_now(manifest).as_deref() == recorded
 }

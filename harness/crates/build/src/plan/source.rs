@@ -175,7 +175,7 @@ impl Profile {
 
     /// The profile of the libraries that such a program links. They always have line tables, which
     /// a judged program then drops.
-    pub fn of_libraries(self) -> Self {
+    pub(crate) fn of_libraries(self) -> Self {
         Self {
             checks: if self.checks == Checks::Off { Checks::Off } else { Checks::All },
             debug_info: if self.debug_info == DebugInfo::Full {

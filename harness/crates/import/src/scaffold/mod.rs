@@ -21,11 +21,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub const MANIFEST: &str = "Cargo.toml";
-pub const MAIN: &str = "src/main.rs";
+pub(crate) const MAIN: &str = "src/main.rs";
 pub const LIB: &str = "src/lib.rs";
 
 /// The content of each file, by its path with forward slashes.
-pub type Files = BTreeMap<String, Vec<u8>>;
+pub(crate) type Files = BTreeMap<String, Vec<u8>>;
 
 /// A new problem, but for its cases.
 pub struct Blueprint {
@@ -72,7 +72,7 @@ pub fn create_problem(
 }
 
 /// Leaves Cargo.lock to the caller.
-pub fn write_folders(
+pub(crate) fn write_folders(
     store: &mut Store,
     name: &str,
     blueprint: &Blueprint,
@@ -103,7 +103,7 @@ pub fn write_folders(
 }
 
 /// A problem as this command wrote it.
-pub struct Written {
+pub(crate) struct Written {
     name: String,
     listing: Option<u128>,
 }
@@ -111,7 +111,7 @@ pub struct Written {
 impl Written {
     /// Takes the problem out again, unless the user has touched it. Returns the change that would
     /// put it back.
-    pub fn withdraw(&self, store: &mut Store) -> Option<Change> {
+    pub(crate) fn withdraw(&self, store: &mut Store) -> Option<Change> {
         let dirs = [crate_dir(&self.name), case_dir(&self.name)];
         if self.listing.is_none() || listing([&dirs[0], &dirs[1]]) != self.listing {
             return None;

@@ -38,17 +38,17 @@ impl Taken {
     }
 
     /// For a problem that was created since.
-    pub fn add(&mut self, name: &str) {
+    pub(crate) fn add(&mut self, name: &str) {
         self.folders.insert(normal(name));
     }
 
     /// For a dependency that is about to be locked.
-    pub fn add_package(&mut self, name: &str) {
+    pub(crate) fn add_package(&mut self, name: &str) {
         self.packages.insert(normal(name));
     }
 
     /// Why `name` cannot be a new problem's.
-    pub fn objection(&self, name: &str) -> Option<&'static str> {
+    pub(crate) fn objection(&self, name: &str) -> Option<&'static str> {
         let key = normal(name);
         let among = |words: &str| words.split_whitespace().any(|word| word == key);
         let word = |part: &str| {
@@ -94,7 +94,7 @@ impl Taken {
 }
 
 /// The ASCII words of `text`, lowercase and joined by hyphens. It may be empty.
-pub fn slug(text: &str) -> String {
+pub(crate) fn slug(text: &str) -> String {
     let words: Vec<&str> = text
         .split(|it: char| !it.is_ascii_alphanumeric())
         .filter(|word| !word.is_empty())

@@ -19,39 +19,39 @@ impl Default for Interval {
 }
 
 impl Interval {
-    pub const ANY: Self = Self { low: -HUGE, high: HUGE };
-    pub const ANY_COUNT: Self = Self { low: 0, high: HUGE };
-    pub const MAYBE: Self = Self { low: 0, high: 1 };
+    pub(crate) const ANY: Self = Self { low: -HUGE, high: HUGE };
+    pub(crate) const ANY_COUNT: Self = Self { low: 0, high: HUGE };
+    pub(crate) const MAYBE: Self = Self { low: 0, high: 1 };
 
-    pub const fn point(value: i128) -> Self {
+    pub(crate) const fn point(value: i128) -> Self {
         Self { low: value, high: value }
     }
 
-    pub fn is_point(self) -> bool {
+    pub(crate) fn is_point(self) -> bool {
         self.low == self.high
     }
 
-    pub fn is_false(self) -> bool {
+    pub(crate) fn is_false(self) -> bool {
         self.low == 0 && self.high == 0
     }
 
-    pub fn is_true(self) -> bool {
+    pub(crate) fn is_true(self) -> bool {
         self.low > 0
     }
 
-    pub fn as_count(self) -> Self {
+    pub(crate) fn as_count(self) -> Self {
         Self { low: self.low.max(0), high: self.high.max(0) }
     }
 
-    pub fn plus(self, other: Self) -> Self {
+    pub(crate) fn plus(self, other: Self) -> Self {
         Self::between(self.low + other.low, self.high + other.high)
     }
 
-    pub fn times(self, other: Self) -> Self {
+    pub(crate) fn times(self, other: Self) -> Self {
         self.at_corners(other, i128::saturating_mul)
     }
 
-    pub fn apply(self, operator: Operator, other: Self) -> Self {
+    pub(crate) fn apply(self, operator: Operator, other: Self) -> Self {
         let are_points = self.low == self.high && other.low == other.high;
         let are_apart = self.high < other.low || other.high < self.low;
         match operator {
@@ -80,7 +80,7 @@ impl Interval {
         }
     }
 
-    pub fn is_prime(self) -> Self {
+    pub(crate) fn is_prime(self) -> Self {
         if self.is_point() && self.low <= i64::MAX.into() {
             return Self::point(is_prime(self.low).into());
         }

@@ -5,11 +5,11 @@ use super::interval::Interval;
 use std::ops::Range;
 
 pub type VarId = usize;
-pub type RepeatId = usize;
-pub type ConditionId = usize;
+pub(crate) type RepeatId = usize;
+pub(crate) type ConditionId = usize;
 
 /// The first cell value that stands for a label of several characters.
-pub const FIRST_LABEL: i64 = 256;
+pub(crate) const FIRST_LABEL: i64 = 256;
 
 #[derive(Default)]
 pub struct Description {
@@ -215,7 +215,7 @@ impl Default for Expr {
 
 impl Expr {
     /// Constants are folded.
-    pub fn with(self, operator: Operator, right: Self) -> Self {
+    pub(crate) fn with(self, operator: Operator, right: Self) -> Self {
         if let (Self::Number(left), Self::Number(right)) = (&self, &right) {
             let folded = Interval::point(*left).apply(operator, Interval::point(*right));
             if folded.is_point() {
@@ -229,7 +229,7 @@ impl Expr {
         self.with(Operator::Add, Self::Number(number))
     }
 
-    pub fn children(&self) -> Vec<&Self> {
+    pub(crate) fn children(&self) -> Vec<&Self> {
         match self {
             Self::Cell(_, indices) => indices.iter().collect(),
             Self::IsPrime(number) => vec![number],
@@ -239,26 +239,26 @@ impl Expr {
     }
 
     /// Itself, and all that it is made of.
-    pub fn parts(&self) -> Vec<&Self> {
+    pub(crate) fn parts(&self) -> Vec<&Self> {
         [self].into_iter().chain(self.children().into_iter().flat_map(Self::parts)).collect()
     }
 }
 
 impl Var {
-    pub fn depth(&self) -> usize {
+    pub(crate) fn depth(&self) -> usize {
         self.path.len()
     }
 
-    pub fn decimals(&self) -> u32 {
+    pub(crate) fn decimals(&self) -> u32 {
         if let Domain::Range { decimals, .. } = self.domain { decimals } else { 0 }
     }
 
     /// The others are worked out from the text, or are the lengths of words.
-    pub fn is_printed(&self) -> bool {
+    pub(crate) fn is_printed(&self) -> bool {
         !self.place.is_empty()
     }
 
-    pub fn depends_on_position(&self) -> bool {
+    pub(crate) fn depends_on_position(&self) -> bool {
         let Domain::Range { low, high, .. } = &self.domain else { return false };
         let is_index = |part: &Expr| matches!(part, Expr::Position | Expr::Pass(_));
         low.parts().into_iter().chain(high.parts()).any(is_index)
@@ -269,19 +269,19 @@ impl Var {
     }
 
     /// It has several cells each time that its line comes.
-    pub fn is_row(&self) -> bool {
+    pub(crate) fn is_row(&self) -> bool {
         self.length.is_some() || self.is_word()
     }
 }
 
 impl Description {
     /// The current value of a variable that is no list.
-    pub fn value_of(&self, var: VarId) -> Expr {
+    pub(crate) fn value_of(&self, var: VarId) -> Expr {
         Expr::Value(Reference { var, depth: self.vars[var].depth() })
     }
 
     /// A cell of `var` as an input has it.
-    pub fn spell(&self, var: VarId, value: i128) -> String {
+    pub(crate) fn spell(&self, var: VarId, value: i128) -> String {
         let var = &self.vars[var];
         match var.domain {
             Domain::Symbols(_) | Domain::Word(_) => match u8::try_from(value) {

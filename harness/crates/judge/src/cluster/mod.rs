@@ -70,7 +70,7 @@ impl Cluster {
     }
 
     /// How many cases the workers run at once.
-    pub fn slots(&self) -> usize {
+    pub(crate) fn slots(&self) -> usize {
         self.link.slots().max(1)
     }
 

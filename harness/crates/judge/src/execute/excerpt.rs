@@ -16,13 +16,13 @@ pub struct Excerpt {
 
 impl Excerpt {
     #[cfg(test)]
-    pub fn of(bytes: &[u8]) -> Self {
+    pub(crate) fn of(bytes: &[u8]) -> Self {
         let mut excerpt = Self::default();
         excerpt.push(bytes);
         excerpt
     }
 
-    pub fn push(&mut self, bytes: &[u8]) {
+    pub(crate) fn push(&mut self, bytes: &[u8]) {
         self.total_bytes += bytes.len() as u64;
         let (head, rest) = bytes.split_at(bytes.len().min(HEAD_BYTES - self.head.len()));
         self.head.extend_from_slice(head);
@@ -30,7 +30,7 @@ impl Excerpt {
         self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
     }
 
-    pub fn is_whole(&self) -> bool {
+    pub(crate) fn is_whole(&self) -> bool {
         self.total_bytes == (self.head.len() + self.tail.len()) as u64
     }
 
@@ -39,7 +39,7 @@ impl Excerpt {
         [&self.head[..], if self.is_whole() { b"" } else { b"\n" }, &self.tail].concat()
     }
 
-    pub fn text(&self) -> String {
+    pub(crate) fn text(&self) -> String {
         String::from_utf8_lossy(&self.bytes()).into_owned()
     }
 

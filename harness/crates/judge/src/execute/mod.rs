@@ -7,12 +7,13 @@ mod line;
 mod supervisor;
 mod work_dir;
 
-pub use dialogue::{Dialogue, Wiring};
-pub use excerpt::Excerpt;
+pub(crate) use dialogue::Dialogue;
+pub use dialogue::Wiring;
+pub(crate) use excerpt::Excerpt;
 pub use juror::{JurorRun, check};
-pub use line::{Side, Transcript};
+pub(crate) use line::{Side, Transcript};
 pub use supervisor::{Run, Stdout, Supervisor};
-pub use work_dir::{WorkDir, WorkDirs};
+pub(crate) use work_dir::{WorkDir, WorkDirs};
 
 use anyhow::Result;
 use gavel_build::plan::Job;

@@ -106,7 +106,7 @@ impl Supervisor {
         self.step_within(SAMPLE_INTERVAL)
     }
 
-    pub fn step_within(&mut self, patience: Duration) -> Result<Option<Event>> {
+    pub(crate) fn step_within(&mut self, patience: Duration) -> Result<Option<Event>> {
         self.cancel.check()?;
         if self.sampled_at.elapsed() >= SAMPLE_INTERVAL {
             self.enforce_limits();
@@ -121,11 +121,11 @@ impl Supervisor {
         self.members[process.0].exit.is_none()
     }
 
-    pub fn ending(&self, process: ProcessId) -> Option<&Ending> {
+    pub(crate) fn ending(&self, process: ProcessId) -> Option<&Ending> {
         self.members[process.0].exit.as_ref().map(|exit| &exit.ending)
     }
 
-    pub fn stopped(&self, process: ProcessId) -> Option<Stop> {
+    pub(crate) fn stopped(&self, process: ProcessId) -> Option<Stop> {
         self.members[process.0].stopped
     }
 
@@ -138,7 +138,7 @@ impl Supervisor {
         self.clock.idle()
     }
 
-    pub fn stderr(&self, process: ProcessId) -> &Excerpt {
+    pub(crate) fn stderr(&self, process: ProcessId) -> &Excerpt {
         &self.members[process.0].stderr
     }
 
@@ -147,7 +147,7 @@ impl Supervisor {
     }
 
     /// The first reason stands.
-    pub fn stop(&mut self, process: ProcessId, reason: Stop) {
+    pub(crate) fn stop(&mut self, process: ProcessId, reason: Stop) {
         let member = &mut self.members[process.0];
         if member.exit.is_none() && member.stopped.is_none() {
             member.stopped = Some(reason);

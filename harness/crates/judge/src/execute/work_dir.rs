@@ -27,7 +27,7 @@ pub struct WorkDir<'a> {
 }
 
 impl WorkDirs {
-    pub fn new() -> Result<Self> {
+    pub(crate) fn new() -> Result<Self> {
         Ok(Self { scratch: files::scratch_dir()?, count: 0.into(), free: Mutex::default() })
     }
 
@@ -57,13 +57,13 @@ impl WorkDirs {
 
 impl WorkDir<'_> {
     /// A path outside the solution's folder.
-    pub fn path(&self, name: &str) -> PathBuf {
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.own_dir_is_used.set(true);
         self.own_dir.join(name)
     }
 
     /// An absolute path with this content: the file's own, or else a new one called `name`.
-    pub fn file_with(&self, data: &Data, name: &str) -> Result<PathBuf> {
+    pub(crate) fn file_with(&self, data: &Data, name: &str) -> Result<PathBuf> {
         match data {
             Data::File(path) => Ok(std::path::absolute(path)?),
             Data::Bytes(bytes) => self.write(name, bytes),
@@ -71,7 +71,7 @@ impl WorkDir<'_> {
     }
 
     /// A copy, for a program that is given the path and so could write to it.
-    pub fn copy_of(&self, data: &Data, name: &str) -> Result<PathBuf> {
+    pub(crate) fn copy_of(&self, data: &Data, name: &str) -> Result<PathBuf> {
         let Data::File(source) = data else { return self.file_with(data, name) };
         let path = self.path(name);
         let copied = io::copy(&mut files::open(source)?, &mut replace(&path)?);
@@ -85,7 +85,7 @@ impl WorkDir<'_> {
     }
 
     /// A solution keeps no files from one start to the next.
-    pub fn clear_solution_dir(&self) -> std::io::Result<()> {
+    pub(crate) fn clear_solution_dir(&self) -> std::io::Result<()> {
         clear(&self.solution_dir)
     }
 }

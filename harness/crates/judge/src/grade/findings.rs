@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 /// What is remembered of the run that failed.
 #[derive(Clone, Copy, Default)]
-pub struct FirstRun {
+pub(crate) struct FirstRun {
     pub output_digest: u128,
     /// The first wrong byte of its output.
     pub wrong_at: Option<usize>,
@@ -25,7 +25,7 @@ pub struct SecondRun<'a> {
 }
 
 #[derive(Debug, PartialEq)]
-pub enum Finding {
+pub(crate) enum Finding {
     Overflow {
         message: String,
         place: Place,

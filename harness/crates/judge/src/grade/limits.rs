@@ -24,7 +24,7 @@ pub enum Breach {
 }
 
 impl Breach {
-    pub fn verdict(&self) -> Verdict {
+    pub(crate) fn verdict(&self) -> Verdict {
         match self {
             Self::StackOverflow | Self::Crash => Verdict::RuntimeError,
             Self::Memory | Self::Allocation(_) => Verdict::MemoryLimit,
@@ -34,7 +34,7 @@ impl Breach {
     }
 }
 
-pub fn breach(record: &Record, settings: &Settings) -> Option<Breach> {
+pub(crate) fn breach(record: &Record, settings: &Settings) -> Option<Breach> {
     let run = &record.solution;
     let usage = record.solution.usage;
     let output_bytes =
@@ -65,7 +65,7 @@ pub fn breach(record: &Record, settings: &Settings) -> Option<Breach> {
 
 /// What may have cost a solution the time limit through no fault of its own.
 #[derive(Clone, Copy, Default)]
-pub struct Circumstances {
+pub(crate) struct Circumstances {
     pub others_ran: bool,
     /// A malware scanner may have held up this start of the program.
     pub may_be_scanned: bool,
@@ -74,7 +74,11 @@ pub struct Circumstances {
 }
 
 /// Whether the case should run again, alone, and that run count.
-pub fn deserves_second_run(breach: &Breach, stopped: Option<Stop>, during: Circumstances) -> bool {
+pub(crate) fn deserves_second_run(
+    breach: &Breach,
+    stopped: Option<Stop>,
+    during: Circumstances,
+) -> bool {
     match breach {
         // Each run that must be stopped takes long, and one of them settles the verdict.
         Breach::Cpu => during.others_ran && (stopped.is_none() || !during.is_known_to_be_slow),
@@ -85,14 +89,14 @@ pub fn deserves_second_run(breach: &Breach, stopped: Option<Stop>, during: Circu
 
 /// A way in which a slower judge might not repeat a pass.
 #[derive(Debug, PartialEq)]
-pub enum CloseCall {
+pub(crate) enum CloseCall {
     /// The share of the limit.
     Time(f64),
     Memory(f64),
     WallClock,
 }
 
-pub fn close_calls(usage: Usage, settings: &Settings) -> Vec<CloseCall> {
+pub(crate) fn close_calls(usage: Usage, settings: &Settings) -> Vec<CloseCall> {
     let time = usage.cpu.as_secs_f64() / settings.time_limit.0.as_secs_f64();
     let memory = usage.peak_bytes as f64 / settings.memory_limit.0 as f64;
     // A scored solution uses all the time that it may, on purpose, and its judge counts wall time.
@@ -108,6 +112,6 @@ pub fn close_calls(usage: Usage, settings: &Settings) -> Vec<CloseCall> {
 }
 
 /// Whether a solution that stops by the wall clock got clearly less done than it would have alone.
-pub fn is_starved(usage: Usage) -> bool {
+pub(crate) fn is_starved(usage: Usage) -> bool {
     usage.cpu > NEGLIGIBLE_CPU_TIME && usage.waiting > usage.wall.mul_f64(STARVED_SHARE)
 }

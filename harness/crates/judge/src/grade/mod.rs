@@ -11,7 +11,7 @@ mod tests;
 pub(crate) mod trace;
 
 pub use crate::protocol::{Fault, Ruling};
-pub use limits::Breach;
+pub(crate) use limits::Breach;
 pub use ruling::ruling;
 
 use crate::execute::{JurorRun, Record, Side};
@@ -64,14 +64,14 @@ pub enum Cause {
 
 /// What there is to compare an output with.
 #[derive(Clone, Copy)]
-pub enum Answer<'a> {
+pub(crate) enum Answer<'a> {
     Missing,
     /// Only jurors read it.
     Unread,
     Text(&'a [u8]),
 }
 
-pub enum Step {
+pub(crate) enum Step {
     /// The checker has yet to see the output.
     AskChecker,
     /// The solution runs again, on this input.
@@ -87,7 +87,7 @@ impl Judged {
     }
 
     /// Why the solution was stopped, if it was.
-    pub fn stopped(&self) -> Option<Stop> {
+    pub(crate) fn stopped(&self) -> Option<Stop> {
         self.record.as_ref()?.solution.stopped
     }
 }
@@ -103,7 +103,7 @@ fn done(verdict: Verdict, cause: Cause) -> Step {
 }
 
 /// Grades pass number `pass` of a case, counted from one.
-pub fn grade(setup: &Setup, record: &Record, answer: Answer, pass: u32) -> Step {
+pub(crate) fn grade(setup: &Setup, record: &Record, answer: Answer, pass: u32) -> Step {
     let breach = limits::breach(record, &setup.settings);
     let mut last_word = None;
     if let (Some(dialogue), Some(interactor)) = (&record.dialogue, &setup.jury.interactor) {

@@ -5,7 +5,7 @@ use gavel_workspace::Verdict;
 
 /// How a solution did, measured by what was expected of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Standing {
+pub(crate) enum Standing {
     AsExpected,
     Unexpected,
     /// Nothing unexpected has happened, but some cases were not judged.

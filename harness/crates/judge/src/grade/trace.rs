@@ -67,14 +67,14 @@ impl Trace {
 
 /// A line of source.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Place {
+pub(crate) struct Place {
     pub file: String,
     pub line: usize,
     pub column: usize,
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Frame {
+pub(crate) struct Frame {
     pub function: String,
     pub place: Place,
 }
@@ -88,12 +88,12 @@ pub struct Panic {
 }
 
 impl Place {
-    pub fn is_on_line_of(&self, other: &Self) -> bool {
+    pub(crate) fn is_on_line_of(&self, other: &Self) -> bool {
         self.line == other.line
             && (self.file.ends_with(&other.file) || other.file.ends_with(&self.file))
     }
 
-    pub fn with_message(&self, message: String) -> Location {
+    pub(crate) fn with_message(&self, message: String) -> Location {
         Location::new(&self.file, self.line, self.column, message)
     }
 

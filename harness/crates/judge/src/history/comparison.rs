@@ -15,7 +15,7 @@ pub struct Measure {
 
 /// One input's two scores. `None` is a failure.
 #[derive(Clone, Copy)]
-pub struct Scores {
+pub(crate) struct Scores {
     pub before: Option<Score>,
     pub now: Option<Score>,
 }
@@ -53,14 +53,14 @@ pub enum Conclusion {
 }
 
 /// Mean gains in percent, of which one is positive and one negative.
-pub struct Disagreement {
+pub(crate) struct Disagreement {
     pub sum: f64,
     pub relative: f64,
 }
 
 impl Measure {
     /// Each case's gain in percent. Positive is better, whatever the goal.
-    pub fn gains(self, cases: &[Scores]) -> Vec<f64> {
+    pub(crate) fn gains(self, cases: &[Scores]) -> Vec<f64> {
         match self.ranking {
             Ranking::Relative => cases.iter().map(|&case| self.relative_gain(case)).collect(),
             Ranking::Rank => {
@@ -76,12 +76,12 @@ impl Measure {
         }
     }
 
-    pub fn order(self, case: Scores) -> Ordering {
+    pub(crate) fn order(self, case: Scores) -> Ordering {
         self.goal.rank(case.now, case.before)
     }
 
     /// In percent of the better score.
-    pub fn relative_gain(self, case: Scores) -> f64 {
+    pub(crate) fn relative_gain(self, case: Scores) -> f64 {
         let best = self.goal.best([case.before, case.now]);
         self.goal.relative(case.now, best) - self.goal.relative(case.before, best)
     }
@@ -97,16 +97,16 @@ impl Measure {
 }
 
 impl Pair<'_> {
-    pub fn scores(&self) -> Scores {
+    pub(crate) fn scores(&self) -> Scores {
         Scores { before: self.before.score, now: self.now.score }
     }
 
-    pub fn input(&self) -> Digest {
+    pub(crate) fn input(&self) -> Digest {
         self.now.input
     }
 }
 
-pub fn scores_of<'a>(pairs: impl IntoIterator<Item = &'a Pair<'a>>) -> Vec<Scores> {
+pub(crate) fn scores_of<'a>(pairs: impl IntoIterator<Item = &'a Pair<'a>>) -> Vec<Scores> {
     pairs.into_iter().map(Pair::scores).collect()
 }
 
@@ -142,16 +142,16 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    pub fn count(&self, outcome: Ordering) -> usize {
+    pub(crate) fn count(&self, outcome: Ordering) -> usize {
         self.pairs.iter().filter(|pair| self.measure.order(pair.scores()) == outcome).count()
     }
 
     /// Whether a difference between the two runs can be put down to the solutions.
-    pub fn is_fair(&self) -> bool {
+    pub(crate) fn is_fair(&self) -> bool {
         !matches!(self.conclusion, Conclusion::Starved | Conclusion::ScorerChanged)
     }
 
-    pub fn disagreement(&self) -> Option<Disagreement> {
+    pub(crate) fn disagreement(&self) -> Option<Disagreement> {
         let scores = scores_of(&self.pairs);
         let gain = |ranking| mean(&Measure { ranking, ..self.measure }.gains(&scores));
         let sum = gain(Ranking::Sum);

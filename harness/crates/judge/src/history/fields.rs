@@ -14,7 +14,7 @@ const HEAD_BYTES: u64 = 4096;
 pub type Figures = BTreeMap<String, f64>;
 
 /// A word that is not a number leaves its field without a value.
-pub fn of_input(names: &[String], input: impl Read) -> Result<Figures> {
+pub(crate) fn of_input(names: &[String], input: impl Read) -> Result<Figures> {
     let mut head = Vec::new();
     input.take(HEAD_BYTES).read_to_end(&mut head)?;
     let head = String::from_utf8_lossy(&head);
@@ -27,7 +27,7 @@ pub fn of_input(names: &[String], input: impl Read) -> Result<Figures> {
 }
 
 /// From the lines `[DATA] NAME = VALUE`. The last value of a name counts.
-pub fn of_stderr(stderr: &[u8]) -> Figures {
+pub(crate) fn of_stderr(stderr: &[u8]) -> Figures {
     let mut figures = Figures::new();
     for start in memchr::memmem::find_iter(stderr, DATA_MARK) {
         if start > 0 && stderr[start - 1] != b'\n' {

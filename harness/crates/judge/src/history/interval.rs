@@ -20,7 +20,7 @@ pub struct Interval {
 
 impl Interval {
     /// `None` if too few of the gains differ from zero.
-    pub fn of(gains: &[f64]) -> Option<Self> {
+    pub(crate) fn of(gains: &[f64]) -> Option<Self> {
         if gains.iter().filter(|&&gain| gain != 0.0).count() < FEWEST_DIFFERING {
             return None;
         }
@@ -33,11 +33,11 @@ impl Interval {
         Some(Self { low: means[at], high: means[means.len() - 1 - at] })
     }
 
-    pub fn is_above_zero(self) -> bool {
+    pub(crate) fn is_above_zero(self) -> bool {
         self.low > 0.0
     }
 
-    pub fn is_below_zero(self) -> bool {
+    pub(crate) fn is_below_zero(self) -> bool {
         self.high < 0.0
     }
 }

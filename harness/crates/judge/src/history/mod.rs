@@ -13,7 +13,8 @@ pub mod standings;
 pub mod summary;
 
 pub use problem::ScoredProblem;
-pub use run::{CaseIndex, Digest, Params, Run, RunCase};
+pub(crate) use run::CaseIndex;
+pub use run::{Digest, Params, Run, RunCase};
 
 use anyhow::{Context, Result, bail, ensure};
 use gavel_os::files::{self, portable};

@@ -71,7 +71,7 @@ impl Run {
         }
     }
 
-    pub fn read(path: &Path) -> Result<Self> {
+    pub(crate) fn read(path: &Path) -> Result<Self> {
         #[derive(Deserialize)]
         struct Header {
             format: i64,
@@ -99,12 +99,12 @@ impl Run {
     }
 
     /// How many cases were starved of CPU, if they are enough to matter.
-    pub fn starved_cases(&self) -> Option<usize> {
+    pub(crate) fn starved_cases(&self) -> Option<usize> {
         let starved = self.cases.iter().filter(|case| case.starved).count();
         (starved as f64 > self.cases.len() as f64 * TOLERATED_STARVED_SHARE).then_some(starved)
     }
 
-    pub fn has_other_scorer_than(&self, scorer: Option<Digest>) -> bool {
+    pub(crate) fn has_other_scorer_than(&self, scorer: Option<Digest>) -> bool {
         self.scorer.zip(scorer).is_some_and(|(own, other)| own != other)
     }
 }
@@ -126,7 +126,7 @@ impl From<Digest> for String {
 #[cfg(test)]
 impl Run {
     /// Each score is that of the input with its position as the digest.
-    pub fn of_scores(scores: &[Option<i128>]) -> Self {
+    pub(crate) fn of_scores(scores: &[Option<i128>]) -> Self {
         let case = |(at, score): (usize, &Option<i128>)| RunCase {
             name: at.to_string(),
             input: Digest(at as u128),

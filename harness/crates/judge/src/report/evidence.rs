@@ -40,7 +40,7 @@ pub struct CaseTexts<'a> {
 }
 
 /// Something that was too long to show, and belongs in a file.
-pub struct Attachment<'a> {
+pub(crate) struct Attachment<'a> {
     pub what: &'static str,
     pub file_name: String,
     pub content: Cow<'a, [u8]>,

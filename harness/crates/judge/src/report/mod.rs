@@ -17,8 +17,8 @@ mod table;
 mod tests;
 
 pub use cause::{close_call, crash_cause, message};
-pub use evidence::{CaseTexts, case, remembered};
-pub use second_look::second_look;
+pub(crate) use evidence::{CaseTexts, case, remembered};
+pub(crate) use second_look::second_look;
 
 use crate::results::CaseResult;
 use gavel_os::ui;

@@ -9,7 +9,7 @@ use gavel_text::{count, escape};
 use std::time::Duration;
 
 /// None unless the problem is scored.
-pub fn totals(report: &SolutionResult) -> Vec<String> {
+pub(crate) fn totals(report: &SolutionResult) -> Vec<String> {
     let Some(total) = report.score() else { return Vec::new() };
     let failed = report.failures().count();
     let scored = report.cases.iter().filter(|case| case.score.is_some()).count();

@@ -25,7 +25,7 @@ impl Section {
     }
 
     /// The last lines of a text.
-    pub fn tail(title: &str, text: &[u8], view: View) -> Self {
+    pub(crate) fn tail(title: &str, text: &[u8], view: View) -> Self {
         Self::window(title, text, view, |total, shown| total - shown)
     }
 
@@ -56,7 +56,7 @@ impl Section {
         }
     }
 
-    pub fn is_cut(&self) -> bool {
+    pub(crate) fn is_cut(&self) -> bool {
         self.earlier + self.later > 0 || self.clipped
     }
 

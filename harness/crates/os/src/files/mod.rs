@@ -124,7 +124,7 @@ pub fn entries(dir: &Path) -> Vec<PathBuf> {
     fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }
 
-pub fn is_generated(name: &str) -> bool {
+pub(crate) fn is_generated(name: &str) -> bool {
     matches!(name, "__pycache__" | "__MACOSX") || name.ends_with(":Zone.Identifier")
 }
 

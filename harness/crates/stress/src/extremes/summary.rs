@@ -13,14 +13,14 @@ pub struct Summary {
     pub tried: usize,
     /// How many outputs an answer or a jury accepted.
     pub accepted: usize,
-    pub slowest: Figure,
+    pub(crate) slowest: Figure,
     /// By the memory that the solution took.
-    pub largest: Figure,
+    pub(crate) largest: Figure,
     pub warnings: Vec<String>,
 }
 
 #[derive(Default, Deserialize, Serialize)]
-pub struct Figure {
+pub(crate) struct Figure {
     pub shape: String,
     pub input_bytes: u64,
     pub usage: Usage,

@@ -20,7 +20,7 @@ pub struct Deviation {
 }
 
 impl Tolerance {
-    pub fn accepts(&self, expected: &[u8], actual: &[u8]) -> bool {
+    pub(crate) fn accepts(&self, expected: &[u8], actual: &[u8]) -> bool {
         // As in testlib: an error of exactly the bound must survive rounding to binary.
         let within = |error: f64, bound: Option<f64>| {
             bound.is_some_and(|bound| error <= bound + bound.min(1e-15))

@@ -168,7 +168,7 @@ impl Inputs {
     }
 
     /// Fails if the counts at the start of the largest input already pass the limit of size.
-    pub fn check_size(&self) -> Result<()> {
+    pub(crate) fn check_size(&self) -> Result<()> {
         let style = Style::largest(&self.description, 0);
         let effort =
             Effort { noise: 0, most_bytes: LARGEST_INPUT_BYTES, stop_at_bytes: SMALL_INPUT_BYTES };
