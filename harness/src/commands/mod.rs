@@ -25,8 +25,7 @@ mod watch;
 
 use crate::cli::{Cli, ClusterChoice, Command, Jobs};
 use crate::cluster_worker::{self, GREETING};
-use anyhow::Context;
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::CommandFactory;
 use gavel_build::plan::{Plan, Profile};
 use gavel_build::{BuildError, Built};

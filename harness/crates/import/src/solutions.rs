@@ -9,8 +9,7 @@ use gavel_text as text;
 use gavel_workspace::cases::Data;
 use gavel_workspace::{Expectation, Rule};
 use std::collections::HashSet;
-use std::path::Path;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub struct Declared {

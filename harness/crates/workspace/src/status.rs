@@ -1,10 +1,9 @@
 //! What is known of a problem's main solution. It is known only while the files are as they were.
 
 use super::{Workspace, case_dir, crate_dir, manifest};
-use crate::Verdict;
 use crate::config::{self, Config};
 use crate::manifest::Manifest;
-use crate::shared_cases;
+use crate::{Verdict, shared_cases};
 use gavel_os::files;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};

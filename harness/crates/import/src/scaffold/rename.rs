@@ -1,7 +1,6 @@
 //! Renames a problem's folders and its package, or leaves all as it was.
 
-use super::manifest_edit;
-use super::{MANIFEST, names};
+use super::{MANIFEST, manifest_edit, names};
 use crate::toml_editor;
 use anyhow::Result;
 use gavel_build::rust_text::{declared, imports_as, path_roots, tokens};

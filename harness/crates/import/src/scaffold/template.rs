@@ -1,8 +1,6 @@
 //! What a new problem starts as: the user's template, filled up from the built-in scaffold.
 
-use super::config_text;
-use super::manifest_edit;
-use super::{Blueprint, Files, LIB, MAIN, MANIFEST, vetting};
+use super::{Blueprint, Files, LIB, MAIN, MANIFEST, config_text, manifest_edit, vetting};
 use crate::toml_editor;
 use anyhow::{Result, bail};
 use gavel_build as build;

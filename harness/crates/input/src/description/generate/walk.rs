@@ -1,7 +1,6 @@
 //! Writes the lines of one input. A pass through a repeat that leads nowhere is drawn again.
 
-use super::cell::Cell;
-use super::cell::PATTERN_ATTEMPTS;
+use super::cell::{Cell, PATTERN_ATTEMPTS};
 use super::pattern::Spot;
 use super::{Drawn, Generator, Obstacle, edges};
 use crate::description::model::{Domain, Expr, FIRST_LABEL, Item, RepeatId, Var, VarId, WordPart};
