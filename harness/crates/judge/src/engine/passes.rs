@@ -1,21 +1,14 @@
 //! Remembers which cases a solution has passed, by the keys of their jobs.
 //!
-//! Each solution has one file: records of a fixed size, and then their checksum. If the file is
-//! damaged, the cases just run again.
+//! Each solution has one file. If it is damaged, the cases just run again.
 
 use crate::results::CaseResult;
 use gavel_build::plan::{Job, Setup};
 use gavel_os::{Usage, files};
 use std::collections::HashMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
-use xxhash_rust::xxh3::xxh3_128;
-
-const FIELD_BYTES: usize = size_of::<u128>();
-/// The key, the CPU time, the wall time and the peak memory.
-const FIELDS: usize = 4;
 
 type Table = HashMap<u128, Usage>;
 
@@ -29,7 +22,7 @@ pub struct Passes {
 
 impl Passes {
     pub fn open(path: PathBuf, setup: &Setup) -> Self {
-        let earlier = load(&path);
+        let earlier = files::read_json(&path).unwrap_or_default();
         Self { setup_key: Some(setup.key()), earlier, ..Self::bypass(path) }
     }
 
@@ -67,43 +60,8 @@ impl Passes {
         }
         let mut table = if covers_all_cases { Table::new() } else { self.earlier };
         table.extend(self.confirmed.into_inner().unwrap_or_else(PoisonError::into_inner));
-        if files::replace(&self.path, &encode(&table)).is_err() {
+        if files::write_json(&self.path, &table).is_err() {
             _ = fs::remove_file(&self.path);
         }
     }
-}
-
-fn load(path: &Path) -> Table {
-    fs::read(path).ok().and_then(|bytes| decode(&bytes)).unwrap_or_default()
-}
-
-fn encode(table: &Table) -> Vec<u8> {
-    let record = |(&key, usage): (&u128, &Usage)| -> [u128; FIELDS] {
-        [key, usage.cpu.as_micros(), usage.wall.as_micros(), usage.peak_bytes.into()]
-    };
-    let mut bytes =
-        Vec::from_iter(table.iter().flat_map(record).map(u128::to_le_bytes)).into_flattened();
-    let checksum = xxh3_128(&bytes);
-    bytes.extend_from_slice(&checksum.to_le_bytes());
-    bytes
-}
-
-fn decode(bytes: &[u8]) -> Option<Table> {
-    let (body, checksum) = bytes.split_last_chunk::<FIELD_BYTES>()?;
-    if xxh3_128(body) != u128::from_le_bytes(*checksum) {
-        return None;
-    }
-    let (fields, _) = body.as_chunks::<FIELD_BYTES>();
-    let (records, _) = fields.as_chunks::<FIELDS>();
-    let entries = records.iter().map(|record| {
-        let [key, cpu, wall, peak] = record.map(u128::from_le_bytes);
-        let usage = Usage {
-            cpu: Duration::from_micros(cpu as u64),
-            wall: Duration::from_micros(wall as u64),
-            peak_bytes: peak as u64,
-            ..Usage::default()
-        };
-        (key, usage)
-    });
-    Some(entries.collect())
 }

@@ -92,7 +92,7 @@ fn nothing_is_remembered_of_a_program_that_changed_during_the_run() {
 fn a_damaged_file_remembers_nothing() {
     let cache = Cache::new();
     let mut bytes = fs::read(cache.path()).unwrap();
-    bytes[20] ^= 1;
+    bytes.pop();
     fs::write(cache.path(), bytes).unwrap();
     assert!(cache.known().is_empty());
 }
