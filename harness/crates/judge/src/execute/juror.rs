@@ -40,12 +40,8 @@ pub struct Call<'a> {
 
 impl<'a> Call<'a> {
     pub fn new(juror: &'a Juror<Program>, job: Job, work_dir: &WorkDir) -> Result<Self> {
-        // Making and removing a folder costs a tenth of a quick seed.
-        let feedback_dir =
-            work_dir.path(if juror.terms.protocol == Protocol::Kattis { "feedback" } else { "" });
-        if juror.terms.protocol == Protocol::Kattis {
-            fs::create_dir_all(&feedback_dir)?;
-        }
+        let feedback_dir = work_dir.path("feedback");
+        fs::create_dir_all(&feedback_dir)?;
         let answer = match (&job.case.answer, juror.terms.protocol) {
             (_, Protocol::Ahc) => PathBuf::new(),
             (Some(answer), _) => work_dir.copy_of(answer, "answer")?,

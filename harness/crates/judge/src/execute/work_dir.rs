@@ -3,7 +3,6 @@
 use anyhow::{Context, Result};
 use gavel_os::files;
 use gavel_workspace::cases::Data;
-use std::cell::Cell;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -23,7 +22,6 @@ pub struct WorkDir<'a> {
     /// Where the solution runs.
     pub solution_dir: PathBuf,
     own_dir: PathBuf,
-    own_dir_is_used: Cell<bool>,
 }
 
 impl WorkDirs {
@@ -41,13 +39,7 @@ impl WorkDirs {
             let made = fs::create_dir(&solution_dir).and_then(|()| fs::create_dir(&own_dir));
             made.with_context(|| format!("cannot create {}", solution_dir.display()))?;
         }
-        Ok(WorkDir {
-            work_dirs: self,
-            number,
-            solution_dir,
-            own_dir,
-            own_dir_is_used: false.into(),
-        })
+        Ok(WorkDir { work_dirs: self, number, solution_dir, own_dir })
     }
 
     fn free(&self) -> MutexGuard<'_, Vec<usize>> {
@@ -58,7 +50,6 @@ impl WorkDirs {
 impl WorkDir<'_> {
     /// A path outside the solution's folder.
     pub(crate) fn path(&self, name: &str) -> PathBuf {
-        self.own_dir_is_used.set(true);
         self.own_dir.join(name)
     }
 
@@ -92,9 +83,7 @@ impl WorkDir<'_> {
 
 impl Drop for WorkDir<'_> {
     fn drop(&mut self) {
-        let cleared = self.clear_solution_dir().is_ok()
-            && (!self.own_dir_is_used.get() || clear(&self.own_dir).is_ok());
-        if cleared {
+        if clear(&self.solution_dir).and_then(|()| clear(&self.own_dir)).is_ok() {
             self.work_dirs.free().push(self.number);
         }
     }

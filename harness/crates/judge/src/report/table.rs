@@ -107,10 +107,10 @@ pub fn bare_case_row(case: &CaseResult, columns: CaseColumns) -> String {
 /// A message is cut to what is left of `room`.
 pub fn case_row(case: &CaseResult, columns: CaseColumns, room: usize) -> String {
     let mut row = bare_case_row(case, columns);
-    let left = || room.saturating_sub(ui::width(&row) + 3).max(20);
+    let left = room.saturating_sub(ui::width(&row) + 3).max(20);
     let first_line = case.message.as_deref().and_then(|message| message.lines().next());
     let remarks = first_line
-        .map(|it| text::clip(it, left()))
+        .map(|it| text::clip(it, left))
         .into_iter()
         .chain(case.cached.then(|| "cached".into()));
     row.extend(remarks.map(|remark| format!("  {}", paint(DIM, remark))));

@@ -130,15 +130,9 @@ pub(crate) fn is_generated(name: &str) -> bool {
 
 /// A hash of the content.
 pub fn digest(path: &Path) -> Result<u128> {
-    let mut file = open(path)?;
     let mut hasher = Xxh3Default::new();
-    let mut buffer = [0; 32 << 10];
-    loop {
-        match file.read(&mut buffer).with_context(|| cannot("read", path))? {
-            0 => return Ok(hasher.digest128()),
-            len => hasher.update(&buffer[..len]),
-        }
-    }
+    io::copy(&mut open(path)?, &mut hasher).with_context(|| cannot("read", path))?;
+    Ok(hasher.digest128())
 }
 
 /// A hash of any value, wide enough to stand for it.

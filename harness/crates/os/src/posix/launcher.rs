@@ -19,8 +19,6 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 const NAME: &str = "case-launcher";
-/// Most cases end sooner than this, and cost the harness a single message.
-const FIRST_WAIT: Timespec = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
 /// The harness enforces the limits. While it is suspended, a launcher looks this often.
 const BACKSTOP_WAIT: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
 
@@ -84,12 +82,11 @@ impl Launcher {
 
     /// True once the process has ended, and false once it should be ended.
     fn wait(&mut self, pid: Pid, limits: &Limits) -> io::Result<bool> {
-        let mut announced = false;
+        self.channel.send(&Reply::Running(pid.as_raw_pid()), &[])?;
         loop {
             let mut polled =
                 [&self.child_signals, &self.channel.0].map(|it| PollFd::new(it, PollFlags::IN));
-            let timeout = if announced { BACKSTOP_WAIT } else { FIRST_WAIT };
-            rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, Some(&timeout)))?;
+            rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, Some(&BACKSTOP_WAIT)))?;
             let [signalled, asked] = polled.map(|entry| !entry.revents().is_empty());
             if signalled {
                 _ = self.child_signals.read(&mut [0; 64])?;
@@ -101,9 +98,6 @@ impl Launcher {
                 }
             } else if asked {
                 return self.channel.receive::<Request>().map(|_| false);
-            } else if !announced {
-                self.channel.send(&Reply::Running(pid.as_raw_pid()), &[])?;
-                announced = true;
             } else if super::sample(pid).is_some_and(|it| is_runaway(&it, limits)) {
                 return Ok(false);
             }

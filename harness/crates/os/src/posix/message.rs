@@ -11,7 +11,7 @@ pub enum Request {
 
 #[derive(Deserialize, Serialize)]
 pub enum Reply {
-    /// The number of a process that has lasted long enough to be worth sampling.
+    /// The number of the process, by which it is sampled.
     Running(i32),
     /// Every `Start` gets exactly one.
     Ended(Result<Exit, String>),
