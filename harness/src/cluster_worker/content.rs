@@ -3,9 +3,9 @@
 use anyhow::{Result, ensure};
 use gavel_judge::history::Digest;
 use gavel_os::{Cancel, files, ui};
+use parking_lot::Mutex;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 use std::{fs, thread};
 use tempfile::TempDir;
@@ -38,7 +38,7 @@ impl Content {
     pub fn fetch(&self, digests: impl IntoIterator<Item = Digest>, cancel: &Cancel) -> Result<()> {
         let missing: Vec<Digest> =
             digests.into_iter().filter(|&it| !self.path(it).exists()).collect();
-        let mut requested = self.requested.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut requested = self.requested.lock();
         let new = missing.iter().filter(|&&digest| requested.insert(digest));
         let wanted: BTreeMap<String, PathBuf> =
             new.map(|&it| (it.into(), self.arrival(it))).collect();

@@ -15,9 +15,10 @@ use gavel_os::{self as os, Cancel, files, ui};
 use gavel_workspace::cases::{Case, Data, Suite};
 use gavel_workspace::{Problem, Verdict, Workspace};
 use mirror::Mirror;
+use parking_lot::Mutex;
 use std::collections::HashMap;
 use std::sync::mpsc::{self, Receiver};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::{env, io, thread};
 
 /// The first line of a worker, with a digest of the sources of all crates of the harness.
@@ -54,7 +55,7 @@ pub fn serve(jobs: usize) -> Result<()> {
     let worker = Worker { engine, content, mirror: Mutex::new(mirror), setups: Mutex::default() };
 
     let lines = Mutex::new([first].into_iter().chain(lines));
-    let next = || lines.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let next = || lines.lock().next();
     thread::scope(|scope| {
         for _ in 0..jobs {
             scope.spawn(|| std::iter::from_fn(next).try_for_each(|line| worker.answer(&line)));
@@ -97,7 +98,7 @@ impl Worker<'_> {
 
     fn judge(&self, order: Order) -> Result<Judged> {
         let shared = {
-            let mut setups = self.setups.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut setups = self.setups.lock();
             Arc::clone(setups.entry(order.snapshot).or_default())
         };
         self.content.fetch([order.input].into_iter().chain(order.answer), &self.engine.cancel)?;
@@ -121,10 +122,7 @@ impl Worker<'_> {
 
     fn set_up(&self, snapshot: Digest) -> Result<Setup> {
         let snapshot = fetch_snapshot(&self.content, snapshot, &self.engine.cancel)?;
-        self.mirror
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .update(&snapshot, &self.content)?;
+        self.mirror.lock().update(&snapshot, &self.content)?;
         let problem = Problem::inspect(&snapshot.problem).context("the problem has no binary")?;
         let solutions = Solutions::Named(snapshot.solution);
         let plan = Plan::without_cases(

@@ -10,11 +10,11 @@ use anyhow::{Context, Result};
 use gavel_os::{Cancel, files};
 use gavel_workspace::cases::Data;
 use gavel_workspace::status::OtherFiles;
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 pub const RECEIPT_FILE: &str = "receipt.json";
@@ -158,12 +158,12 @@ impl BuildCache {
         if let Err(error) = files::rename(draft, &dir) {
             anyhow::ensure!(is_sound(), "cannot create {}: {error}", dir.display());
         }
-        self.log().new_versions.insert(dir.clone());
+        self.log.lock().new_versions.insert(dir.clone());
         Ok(dir)
     }
 
     pub fn note_read(&self, sources: &Sources) {
-        self.log().files_read.extend(sources.files.keys().cloned());
+        self.log.lock().files_read.extend(sources.files.keys().cloned());
     }
 
     /// The slots of a problem are in a folder with its name.
@@ -173,7 +173,7 @@ impl BuildCache {
     }
 
     pub fn note_read_for(&self, problem: &str, read: &OtherFiles) {
-        let mut log = self.log();
+        let mut log = self.log.lock();
         let known = log.read_by_problem.entry(problem.to_owned()).or_default();
         for (path, digest) in read {
             known.entry(path.clone()).or_insert(*digest);
@@ -181,15 +181,11 @@ impl BuildCache {
     }
 
     pub fn read_for(&self, problem: &str) -> OtherFiles {
-        self.log().read_by_problem.get(problem).cloned().unwrap_or_default()
+        self.log.lock().read_by_problem.get(problem).cloned().unwrap_or_default()
     }
 
     pub fn files_read(&self) -> BTreeSet<PathBuf> {
-        self.log().files_read.clone()
-    }
-
-    fn log(&self) -> MutexGuard<'_, Log> {
-        self.log.lock().unwrap_or_else(PoisonError::into_inner)
+        self.log.lock().files_read.clone()
     }
 
     /// Ends this command's use. If that returns true, no other command is at work or can start.
@@ -199,7 +195,7 @@ impl BuildCache {
 
     /// Removes the versions that this command has replaced.
     pub fn remove_old_versions(&self) {
-        let newest = std::mem::take(&mut self.log().new_versions);
+        let newest = std::mem::take(&mut self.log.lock().new_versions);
         for slot in newest.iter().map(|version| files::parent(version)) {
             let versions = fs::read_dir(slot).into_iter().flatten().flatten().map(|it| it.path());
             for version in versions.filter(|path| path.is_dir() && !newest.contains(path)) {

@@ -13,11 +13,12 @@ use gavel_os::{files, programs};
 use gavel_workspace::lockfile::{self, Lockfile};
 use gavel_workspace::manifest::Manifest;
 use gavel_workspace::status::{OtherFiles, is_stamped};
+use parking_lot::Mutex;
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::{env, fs};
 
 /// Cargo runs again if a library changed under it.
@@ -101,7 +102,7 @@ impl Builder<'_> {
         let profile = profile.of_libraries();
         let stub = self.stub(manifest, purpose)?;
         let key = files::fingerprint(&(&stub, profile));
-        let mut recipes = self.dependencies.recipes.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut recipes = self.dependencies.recipes.lock();
         let once = Arc::clone(recipes.entry(key).or_default());
         drop(recipes);
         let recipe = once.get_or_init(|| self.load_or_build(&stub, profile, key).map(Arc::new));
@@ -116,7 +117,7 @@ impl Builder<'_> {
     ) -> Option<Arc<Recipe>> {
         let stub = self.stub(manifest, Purpose::Solution).ok()?;
         let key = files::fingerprint(&(&stub, profile.of_libraries()));
-        let recipes = self.dependencies.recipes.lock().unwrap_or_else(PoisonError::into_inner);
+        let recipes = self.dependencies.recipes.lock();
         let known = recipes.get(&key).and_then(|once| once.get()?.clone().ok());
         drop(recipes);
         let recipe = known.or_else(|| self.load(key).map(Arc::new));

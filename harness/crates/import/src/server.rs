@@ -4,10 +4,11 @@ use super::companion::Payload;
 use anyhow::{Context, Result, anyhow, bail};
 use gavel_os::files;
 use gavel_text as text;
+use parking_lot::Mutex;
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -37,7 +38,7 @@ pub struct Inbox {
 impl Inbox {
     /// Later problems are refused, so that `deliveries` ends with the last that was accepted.
     pub fn close(&self) {
-        self.gate.lock().unwrap_or_else(PoisonError::into_inner).take();
+        self.gate.lock().take();
     }
 }
 
@@ -90,7 +91,7 @@ fn serve(stream: TcpStream, gate: &Gate) {
     let mut client = Client { stream, deadline: Instant::now() + REQUEST_TIME };
     let Some(request) = client.request().transpose() else { return };
     // The reply releases a contest's next problem, which must not overtake this one.
-    let sender = gate.lock().unwrap_or_else(PoisonError::into_inner);
+    let sender = gate.lock();
     let (status, body) = match &request {
         _ if sender.is_none() => ("503 Service Unavailable", "it has stopped listening\n".into()),
         Ok(_) => ("200 OK", String::new()),

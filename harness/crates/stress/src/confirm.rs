@@ -4,10 +4,10 @@
 use super::examine::{Failure, HuntContext};
 use super::maker::InputRequest;
 use anyhow::Result;
+use parking_lot::Mutex;
 use std::collections::HashSet;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -69,7 +69,7 @@ impl Sample<'_> {
 
     /// The sample is spread evenly over the hunt.
     fn next_index(&self) -> Option<u64> {
-        let distinct = self.seen.lock().unwrap_or_else(PoisonError::into_inner).len();
+        let distinct = self.seen.lock().len();
         let is_late = Instant::now() > self.deadline && distinct >= LEAST_DISTINCT;
         if is_late
             || distinct >= MOST_DISTINCT
@@ -84,6 +84,6 @@ impl Sample<'_> {
 
     fn is_new(&self, input: &[u8]) -> bool {
         let digest = xxhash_rust::xxh3::xxh3_128(input);
-        self.seen.lock().unwrap_or_else(PoisonError::into_inner).insert(digest)
+        self.seen.lock().insert(digest)
     }
 }

@@ -2,7 +2,7 @@
 //! statement's bounds, which a brute force seldom manages, so a stress test learns that as it goes.
 
 use gavel_input::shrink::Load;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use parking_lot::Mutex;
 
 /// A load counts as the highest of these that it reaches.
 const SIZES: [usize; 9] = [0, 3, 5, 7, 9, 13, 20, 40, 200];
@@ -35,16 +35,12 @@ fn class_of(load: Load) -> Load {
 }
 
 impl Endurance {
-    fn experience(&self) -> MutexGuard<'_, Experience> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn is_too_much(&self, load: Load) -> bool {
-        !is_tiny(load) && self.experience().too_much.iter().any(|&limit| covers(load, limit))
+        !is_tiny(load) && self.0.lock().too_much.iter().any(|&limit| covers(load, limit))
     }
 
     pub fn note_answer(&self, load: Load) {
-        let answered = &mut self.experience().answered;
+        let answered = &mut self.0.lock().answered;
         if !answered.contains(&class_of(load)) {
             answered.push(class_of(load));
         }
@@ -52,7 +48,7 @@ impl Endurance {
 
     /// If such values were answered before, the size is to blame, and the other way round.
     pub fn note_failure(&self, load: Load) {
-        let mut experience = self.experience();
+        let mut experience = self.0.lock();
         let class = class_of(load);
         let bears_values =
             experience.answered.iter().any(|it| it.value >= class.value && it.size > 0);
@@ -65,12 +61,12 @@ impl Endurance {
     }
 
     pub fn leave_out(&self) {
-        self.experience().left_out += 1;
+        self.0.lock().left_out += 1;
     }
 
     /// How many inputs got no answer, and so showed nothing.
     pub fn left_out(&self) -> u64 {
-        self.experience().left_out
+        self.0.lock().left_out
     }
 }
 

@@ -5,11 +5,11 @@ use crate::config::{self, Config};
 use crate::manifest::Manifest;
 use crate::{Verdict, shared_cases};
 use gavel_os::files;
+use parking_lot::Mutex;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 /// What people write, as opposed to what an editor or a checker may.
 const INPUT_EXTENSIONS: &[&str] = &[
@@ -141,7 +141,7 @@ impl Stamper {
 
     /// Of a folder that several problems use, and of the libraries that it depends on.
     fn folder(&self, dir: PathBuf) -> u128 {
-        let mut known = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.folders.lock();
         *known.entry(dir).or_insert_with_key(|dir| {
             let others = manifest::path_dependencies([dir.clone()]).unwrap_or_default();
             // Not in parallel: while it waited, this thread could take up work that needs the lock.

@@ -10,8 +10,8 @@ use gavel_judge::results::CaseResult;
 use gavel_workspace::cases::Case;
 use gavel_workspace::store::CaseNames;
 use gavel_workspace::{Problem, Workspace};
+use parking_lot::Mutex;
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
 
 const STDERR_BYTES: usize = 8 << 10;
 
@@ -63,7 +63,7 @@ impl KeptOutputs {
             stderr.drain(..stderr.len().saturating_sub(STDERR_BYTES));
             let output = record.output.clone().unwrap_or_default();
             let kept = KeptCase { input, message: report.message.clone(), output, stderr };
-            let mut keeper = keeper.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut keeper = keeper.lock();
             keeper.offer(kept, case.input.size(), report.verdict.is_failure());
         }
         match self.paths.get(&case.name).zip(record.output.as_ref()) {
@@ -73,7 +73,6 @@ impl KeptOutputs {
     }
 
     pub fn into_page_cases(self) -> Vec<KeptCase> {
-        let keeper = self.for_page.and_then(|keeper| keeper.into_inner().ok());
-        keeper.unwrap_or_default().kept
+        self.for_page.unwrap_or_default().into_inner().kept
     }
 }

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 use gavel_os::{self as os, Cancel, PATIENCE, files, programs, ui};
+use parking_lot::Mutex;
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
@@ -9,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -33,10 +34,6 @@ struct News {
     slots: AtomicUsize,
     failure: OnceLock<String>,
     waiting: Mutex<HashMap<usize, (usize, Mailbox)>>,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Link {
@@ -93,11 +90,11 @@ impl Link {
     ) {
         let numbered = orders.into_iter().map(|(own_number, order)| {
             let number = self.orders.fetch_add(1, Ordering::Relaxed);
-            locked(&self.news.waiting).insert(number, (own_number, mailbox.clone()));
+            self.news.waiting.lock().insert(number, (own_number, mailbox.clone()));
             format!("{number} {order}")
         });
         let batch = serde_json::json!({ "orders": Vec::from_iter(numbered), "files": files });
-        if let Some(stdin) = locked(&self.stdin).as_mut() {
+        if let Some(stdin) = self.stdin.lock().as_mut() {
             // If Python has ended, `check` tells why.
             _ = stdin.write_all(format!("{batch}\n").as_bytes());
         }
@@ -122,7 +119,7 @@ impl News {
                 }
                 (number, reply) => {
                     let waiting =
-                        number.parse().ok().and_then(|it| locked(&self.waiting).remove(&it));
+                        number.parse().ok().and_then(|it| self.waiting.lock().remove(&it));
                     if let Some((own_number, mailbox)) = waiting {
                         _ = mailbox.send((own_number, reply.to_owned()));
                     }
@@ -136,7 +133,7 @@ impl News {
 
 impl Drop for Link {
     fn drop(&mut self) {
-        locked(&self.stdin).take();
+        self.stdin.lock().take();
         let deadline = Instant::now() + WIND_UP_TIME;
         while self.python.try_wait().is_ok_and(|status| status.is_none())
             && Instant::now() < deadline

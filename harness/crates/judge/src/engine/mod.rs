@@ -25,10 +25,10 @@ use gavel_text::units::Time;
 use gavel_workspace::cases::{Case, Data};
 use gavel_workspace::config::Protocol;
 use gavel_workspace::{Verdict, Workspace};
+use parking_lot::{Mutex, RwLock};
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs::TryLockError;
-use std::sync::{Mutex, PoisonError, RwLock};
 use std::time::Duration;
 
 /// A dialogue that ran out of time is replayed only for this long.
@@ -54,11 +54,11 @@ struct CommandSet(Mutex<HashSet<Vec<OsString>>>);
 
 impl CommandSet {
     fn contains(&self, command: &[OsString]) -> bool {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).contains(command)
+        self.0.lock().contains(command)
     }
 
     fn insert(&self, command: &[OsString]) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(command.to_vec());
+        self.0.lock().insert(command.to_vec());
     }
 }
 
@@ -106,7 +106,7 @@ impl<'a> Engine<'a> {
         source: &Source,
         profile: Profile,
     ) -> Result<Built, BuildError> {
-        let _shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
+        let _shared = self.machine.read();
         self.builder
             .build(source, Request { problem: &plan.problem, settings: &plan.settings, profile })
     }
@@ -132,7 +132,7 @@ impl<'a> Engine<'a> {
     pub fn judge(&self, job: Job, concurrency: Concurrency) -> Option<Judged> {
         let command = &job.setup.solution.command;
         let may_be_scanned = os::SCANS_NEW_PROGRAMS && !self.started.contains(command);
-        let shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
+        let shared = self.machine.read();
         let judged = self.judge_once(job, Wiring::Plain)?;
         drop(shared);
         if may_be_scanned {
@@ -150,7 +150,7 @@ impl<'a> Engine<'a> {
         if !is_doubtful() {
             return Some(judged);
         }
-        let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
+        let _alone = self.machine.write();
         // Another case may have settled it during the wait.
         if !is_doubtful() {
             return Some(judged);
@@ -181,7 +181,7 @@ impl<'a> Engine<'a> {
             interactor.terms.time = Time(REPLAY_TIME);
             setup.settings.stop_after(REPLAY_TIME);
         }
-        let _shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
+        let _shared = self.machine.read();
         let replay = self.judge_once(Job { setup: &setup, ..job }, Wiring::Recorded);
         let alike =
             |replay: &Judged| ran_out_of_time || replay.grade.verdict == judged.grade.verdict;

@@ -5,10 +5,10 @@
 use crate::results::CaseResult;
 use gavel_build::plan::{Job, Setup};
 use gavel_os::{Usage, files};
+use parking_lot::Mutex;
 use std::collections::HashMap;
 use std::fs;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 
 type Table = HashMap<u128, Usage>;
 
@@ -40,7 +40,7 @@ impl Passes {
     }
 
     pub fn confirm(&self, key: u128, usage: Usage) {
-        self.confirmed.lock().unwrap_or_else(PoisonError::into_inner).insert(key, usage);
+        self.confirmed.lock().insert(key, usage);
     }
 
     pub fn close(self, setup: &Setup, cases: &[CaseResult], covers_all_cases: bool) {
@@ -59,7 +59,7 @@ impl Passes {
             return;
         }
         let mut table = if covers_all_cases { Table::new() } else { self.earlier };
-        table.extend(self.confirmed.into_inner().unwrap_or_else(PoisonError::into_inner));
+        table.extend(self.confirmed.into_inner());
         if files::write_json(&self.path, &table).is_err() {
             _ = fs::remove_file(&self.path);
         }

@@ -9,9 +9,10 @@ use super::batch::Batch;
 use super::trial::{self, SharedJury, Trial};
 use crate::results::SolutionResult;
 use gavel_build::plan::Concurrency;
+use parking_lot::Mutex;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -46,7 +47,7 @@ impl Engine<'_> {
         };
         let (queue, receivers): (Vec<_>, Vec<_>) = trials.map(with_channel).unzip();
         let queue = Mutex::new(queue.into_iter());
-        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let next = || queue.lock().next();
         thread::scope(|scope| {
             for _ in 0..worker_count(batch).min(receivers.len()) {
                 scope.spawn(|| {

@@ -14,7 +14,6 @@ use gavel_text::units::MIB;
 use gavel_workspace::Verdict;
 use gavel_workspace::cases::Case;
 use std::path::PathBuf;
-use std::sync::PoisonError;
 use std::time::Duration;
 use std::{fs, thread};
 
@@ -145,7 +144,7 @@ impl Engine<'_> {
     /// Where the solution overflows on a case. `program` is its build with [`Profile::OVERFLOW`].
     pub fn overflow_on(&self, plan: &Plan, program: &Program, case: &Case) -> Option<Overflow> {
         let time = plan.settings.time_limit.0 * SLOWDOWN;
-        let _shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
+        let _shared = self.machine.read();
         self.run_again(plan, program.clone(), case, time, None)?.into_iter().find_map(|finding| {
             let Finding::Overflow { message, place } = finding else { return None };
             Some(Overflow { source_line: line_at(&place), location: place.with_message(message) })

@@ -3,11 +3,11 @@
 use anyhow::{Context, Result};
 use gavel_os::files;
 use gavel_workspace::cases::Data;
+use parking_lot::Mutex;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Lends folders out. Making fresh folders for each case would cost as much as a small case.
 pub struct WorkDirs {
@@ -30,7 +30,7 @@ impl WorkDirs {
     }
 
     pub fn take(&self) -> Result<WorkDir<'_>> {
-        let reused = self.free().pop();
+        let reused = self.free.lock().pop();
         let number = reused.unwrap_or_else(|| self.count.fetch_add(1, Ordering::Relaxed));
         let dir = |name: &str| self.scratch.path().join(format!("{name}{number}"));
         let solution_dir = dir("s");
@@ -40,10 +40,6 @@ impl WorkDirs {
             made.with_context(|| format!("cannot create {}", solution_dir.display()))?;
         }
         Ok(WorkDir { work_dirs: self, number, solution_dir, own_dir })
-    }
-
-    fn free(&self) -> MutexGuard<'_, Vec<usize>> {
-        self.free.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -84,7 +80,7 @@ impl WorkDir<'_> {
 impl Drop for WorkDir<'_> {
     fn drop(&mut self) {
         if clear(&self.solution_dir).and_then(|()| clear(&self.own_dir)).is_ok() {
-            self.work_dirs.free().push(self.number);
+            self.work_dirs.free.lock().push(self.number);
         }
     }
 }

@@ -3,9 +3,9 @@
 use super::{parent, shown};
 use crate::{Cancel, PATIENCE, ui};
 use anyhow::{Context, Result, bail};
+use parking_lot::Mutex;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// Commands often meet at a lock for a moment, which is not worth a line.
@@ -48,7 +48,7 @@ fn acquire(
             Err(TryLockError::WouldBlock) => cancel.check()?,
             Err(TryLockError::Error(error)) => bail!("cannot lock {}: {error}", path.display()),
         }
-        if held_here().iter().any(|held| held == path) {
+        if HELD_HERE.lock().iter().any(|held| held == path) {
             note_due = note_due.map(|_| Instant::now() + SILENT_WAIT);
         } else if note_due.take_if(|due| Instant::now() > *due).is_some() {
             ui::note(format!(
@@ -58,17 +58,13 @@ fn acquire(
         }
         std::thread::sleep(PATIENCE);
     }
-    held_here().push(path.to_owned());
+    HELD_HERE.lock().push(path.to_owned());
     Ok(Lock { file, path: path.to_owned() })
-}
-
-fn held_here() -> MutexGuard<'static, Vec<PathBuf>> {
-    HELD_HERE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        let mut held = held_here();
+        let mut held = HELD_HERE.lock();
         if let Some(at) = held.iter().position(|path| *path == self.path) {
             held.swap_remove(at);
         }

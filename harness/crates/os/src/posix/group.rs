@@ -4,6 +4,7 @@ use super::channel::Channel;
 use super::launcher;
 use super::message::{Reply, Request};
 use crate::{Event, Launch, ProcessId, Sample, SinkId, SourceId, Streams};
+use parking_lot::Mutex;
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::process::Pid;
 use std::collections::VecDeque;
@@ -17,7 +18,6 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::process::Child;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 const CHUNK_BYTES: usize = 64 << 10;
@@ -29,14 +29,10 @@ struct Launcher {
     child: Child,
 }
 
-static IDLE: Mutex<Vec<Launcher>> = Mutex::new(Vec::new());
-
-fn idle_launchers() -> MutexGuard<'static, Vec<Launcher>> {
-    IDLE.lock().unwrap_or_else(PoisonError::into_inner)
-}
+static IDLE_LAUNCHERS: Mutex<Vec<Launcher>> = Mutex::new(Vec::new());
 
 pub fn dismiss_launchers() {
-    for Launcher { channel, mut child } in idle_launchers().drain(..) {
+    for Launcher { channel, mut child } in IDLE_LAUNCHERS.lock().drain(..) {
         drop(channel);
         _ = child.wait();
     }
@@ -79,7 +75,7 @@ impl Group {
     pub fn start(&mut self, launch: &Launch, streams: Streams) -> io::Result<ProcessId> {
         let program = launch.command[0].clone();
 
-        let idle = idle_launchers().pop();
+        let idle = IDLE_LAUNCHERS.lock().pop();
         let launcher = match idle {
             Some(launcher) => launcher,
             None => {
@@ -199,7 +195,7 @@ impl Group {
                 self.processes[index] = Some(process);
             }
             Reply::Ended(exit) => {
-                idle_launchers().push(process.launcher);
+                IDLE_LAUNCHERS.lock().push(process.launcher);
                 let exit = exit.map_err(|cause| cannot_run(&process.program, cause))?;
                 self.drain(ProcessId(index))?;
                 self.events.push_back(Event::Ended(ProcessId(index), exit));

@@ -3,12 +3,12 @@
 //! Each has a process group of its own. A watchdog process is told of every group, and kills those
 //! that are left when the harness ends, so that no compiler outlives even a killed harness.
 
+use parking_lot::Mutex;
 use rustix::process::{Pid, Signal};
 use std::collections::HashSet;
 use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 const WATCHDOG_NAME: &str = "build-watchdog";
 
@@ -18,7 +18,7 @@ pub struct Tree(pub Child);
 
 impl Tree {
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
-        let mut watchdog = watchdog();
+        let mut watchdog = WATCHDOG.lock();
         if watchdog.is_none() {
             *watchdog = Some(start_watchdog()?);
         }
@@ -39,12 +39,8 @@ impl Tree {
 
 impl Drop for Tree {
     fn drop(&mut self) {
-        tell(&mut watchdog(), '-', &self.0);
+        tell(&mut WATCHDOG.lock(), '-', &self.0);
     }
-}
-
-fn watchdog() -> MutexGuard<'static, Option<Child>> {
-    WATCHDOG.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn start_watchdog() -> io::Result<Child> {
@@ -61,7 +57,7 @@ fn tell(watchdog: &mut Option<Child>, sign: char, leader: &Child) {
 }
 
 pub fn dismiss_watchdog() {
-    if let Some(mut child) = watchdog().take() {
+    if let Some(mut child) = WATCHDOG.lock().take() {
         _ = child.wait();
     }
 }

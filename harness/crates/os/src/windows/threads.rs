@@ -1,6 +1,6 @@
 //! Tells a process that waits for a core from one that is blocked.
 
-use std::sync::{Mutex, PoisonError};
+use parking_lot::Mutex;
 use std::time::{Duration, Instant};
 use windows_sys::Wdk::System::SystemInformation::{
     NtQuerySystemInformation, SystemProcessInformation,
@@ -18,7 +18,7 @@ const STATUS_INFO_LENGTH_MISMATCH: i32 = 0xC000_0004_u32 as i32;
 static LAST_LOOK: Mutex<Option<(Instant, Vec<usize>)>> = Mutex::new(None);
 
 pub fn any_runnable(process_ids: &[usize]) -> bool {
-    let mut last = LAST_LOOK.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut last = LAST_LOOK.lock();
     last.take_if(|(taken, _)| taken.elapsed() > SHELF_LIFE);
     let (_, runnable) = last.get_or_insert_with(|| {
         let runnable = runnable_processes();

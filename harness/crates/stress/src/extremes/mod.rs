@@ -19,10 +19,10 @@ use gavel_text as text;
 use gavel_workspace::Verdict;
 use gavel_workspace::cases::{Case, Data};
 use list::{Extreme, RANDOM};
+use parking_lot::Mutex;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use summary::Figure;
 
@@ -91,7 +91,7 @@ impl Attack<'_> {
             }
         };
         engine.cancel.check()?;
-        summary.warnings = runner.warnings.into_inner().unwrap_or_else(PoisonError::into_inner);
+        summary.warnings = runner.warnings.into_inner();
         Ok(Outcome { summary, failure, random_input })
     }
 }
@@ -139,7 +139,7 @@ impl<'a> Runner<'a> {
     }
 
     fn warn(&self, warning: String) {
-        let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut warnings = self.warnings.lock();
         if !warnings.contains(&warning) {
             warnings.push(warning);
         }
@@ -202,7 +202,7 @@ impl<'a> Runner<'a> {
     /// Of two shapes that give one input, the earlier is always tried.
     fn is_new(&self, input: &[u8], number: usize) -> bool {
         let digest = xxhash_rust::xxh3::xxh3_128(input);
-        let mut seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut seen = self.seen.lock();
         let first = seen.entry(digest).or_insert(number);
         *first = number.min(*first);
         *first == number
