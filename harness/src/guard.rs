@@ -1,7 +1,6 @@
 //! The one way to write to a path that the user named. It never replaces their own work.
 
 use anyhow::{Result, ensure};
-use gavel_build as build;
 use gavel_os::{self as os, files};
 use gavel_workspace::{Workspace, shared_cases};
 use std::collections::HashSet;
@@ -44,7 +43,7 @@ impl Guard {
         let own = [places("crates"), places("templates"), cases.clone()].concat();
         let state = workspace.state.clone();
         let build_inputs: BuildInputs =
-            Arc::new(LazyLock::new(Box::new(move || build::files_ever_read(&state))));
+            Arc::new(LazyLock::new(Box::new(move || gavel_build::files_ever_read(&state))));
         Self { root: resolve(&workspace.root), own, cases, build_inputs }
     }
 

@@ -1,7 +1,6 @@
 //! What happens before and after every command.
 
 use crate::{cli, commands};
-use gavel_build as build;
 use gavel_os::{self as os, invocation, ui};
 use std::env;
 use std::process::ExitCode;
@@ -12,7 +11,7 @@ use std::process::ExitCode;
 /// Call it first thing in `main`: the harness starts its own executable as a helper process.
 pub fn main(program: &'static str) -> ExitCode {
     os::serve_if_helper();
-    build::wrapper::serve_if_wrapper();
+    gavel_build::wrapper::serve_if_wrapper();
     invocation::set_program(program);
     anchor_temp_dir();
     let result = commands::dispatch(cli::parse());

@@ -8,7 +8,6 @@ use gavel_judge::report::View;
 use gavel_judge::report::human::Layout;
 use gavel_judge::results::Section;
 use gavel_os::{files, ui};
-use gavel_text as text;
 use gavel_workspace::cases::{Case, Data, Suite};
 use gavel_workspace::store::Store;
 use gavel_workspace::{Verdict, Workspace};
@@ -44,7 +43,7 @@ pub fn accept(workspace: &Workspace, args: &Accept) -> Result<u8> {
 }
 
 fn accept_one(engine: &Engine, plan: &Plan, setup: &Setup, case: &Case) -> Result<u8> {
-    let shown = text::clip(&case.name, 80);
+    let shown = gavel_text::clip(&case.name, 80);
     let Data::File(input) = &case.input else {
         bail!("the case `{shown}` is in problem.toml; write its `output` there")
     };
@@ -63,7 +62,7 @@ fn accept_one(engine: &Engine, plan: &Plan, setup: &Setup, case: &Case) -> Resul
     );
     let path = input.with_extension("out");
     Store::open(engine.workspace)?.add_file(&path, output.as_slice())?;
-    let title = format!("stored {}", text::escape(files::shown(&path)));
+    let title = format!("stored {}", gavel_text::escape(files::shown(&path)));
     ui::print(Section::head(&title, &output, view).render(usize::MAX).join("\n"));
     Ok(0)
 }

@@ -6,7 +6,6 @@ use gavel_build::plan::{Plan, Profile, Solutions};
 use gavel_os::invocation::program;
 use gavel_os::{self as os, files, ui};
 use gavel_stress::{Given, Helpers, Maker, described};
-use gavel_text as text;
 use gavel_text::compare::split::{lines, trim_end};
 use gavel_workspace::cases::{Case, Data, Suite};
 use gavel_workspace::store::{CaseNames, Store};
@@ -51,7 +50,7 @@ pub struct NewCase {
 pub fn store(workspace: &Workspace, problem: &Problem, case: NewCase) -> Result<()> {
     let NewCase { name, input, answer, is_private } = case;
     let suite = Suite::load_or_empty(&problem.name)?;
-    if [&input].into_iter().chain(&answer).any(|bytes| text::is_utf16(bytes)) {
+    if [&input].into_iter().chain(&answer).any(|bytes| gavel_text::is_utf16(bytes)) {
         ui::warning(
             "this is UTF-16, as PowerShell's `>` writes, and no judge sends that; save it as UTF-8",
         );
@@ -79,7 +78,7 @@ pub fn store(workspace: &Workspace, problem: &Problem, case: NewCase) -> Result<
     let path = store.add_case(&case_dir(&problem.name), &mut names, &case)?;
     let also = if case.answer.is_some() { " and its .out" } else { "" };
     let git = if is_private { ", which git ignores" } else { "" };
-    ui::print(format!("added {}{also}{git}", text::escape(files::shown(&path))));
+    ui::print(format!("added {}{also}{git}", gavel_text::escape(files::shown(&path))));
     if !checkable {
         ui::note(format!(
             "it is UNCHECKED until its answer is in {}; `{} accept {}` stores the solution's output there",

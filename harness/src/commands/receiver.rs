@@ -9,7 +9,6 @@ use gavel_import::companion::Payload;
 use gavel_import::scaffold::{self, Template};
 use gavel_import::{self as import, Stored, server};
 use gavel_os::{self as os, PATIENCE, programs, ui};
-use gavel_text as text;
 use gavel_workspace::Workspace;
 use std::collections::HashMap;
 use std::sync::mpsc::RecvTimeoutError;
@@ -101,7 +100,7 @@ impl<'a> Receiver<'a> {
             self.unfinished.entry(batch.id.clone()).or_insert(first).received += 1;
             self.unfinished.retain(|_, batch| batch.received < batch.size);
         }
-        let title = text::clip(&payload.name, 80);
+        let title = gavel_text::clip(&payload.name, 80);
         let stored = self
             .store(payload)
             .inspect_err(|error| ui::error(format!("cannot import {title}: {error:#}")));

@@ -6,7 +6,6 @@ use gavel_build::plan::{self, MAIN, Plan, Profile, Setup, Solutions, Source};
 use gavel_judge::engine::Engine;
 use gavel_judge::report::human::Layout;
 use gavel_judge::results::ProblemResult;
-use gavel_os as os;
 use gavel_os::invocation::program;
 use gavel_os::ui::{self, GREEN, YELLOW, paint};
 use gavel_stress::extremes::Attack;
@@ -123,11 +122,11 @@ fn reference(workspace: &Workspace, plan: &Plan, config: &Config, typed: &str) -
         Err(_) if path.is_file() || typed.contains(['/', '\\']) => Source::of_file(&path)?,
         found => found?,
     };
-    let file = source.file().and_then(|file| os::real_path(file).ok());
+    let file = source.file().and_then(|file| gavel_os::real_path(file).ok());
     for (name, further) in plan::further_solutions(problem)? {
         let is_wrong = config.expect.get(&name).is_some_and(|it| it.may_answer_wrongly());
         ensure!(
-            !is_wrong || os::real_path(&further).ok() != file,
+            !is_wrong || gavel_os::real_path(&further).ok() != file,
             "[expect] in cases/{problem}/problem.toml says that `{name}` gives wrong answers; to find a case that it fails, use `--solution {name}`"
         );
     }

@@ -14,7 +14,6 @@ use gavel_judge::history::{Digest, History, Run, RunCase, ScoredProblem};
 use gavel_judge::report;
 use gavel_os::invocation::{program, shell_word};
 use gavel_os::ui;
-use gavel_text as text;
 use gavel_workspace::{Goal, Problem, Ranking, Score};
 use serde::Serialize;
 use std::borrow::Cow;
@@ -139,7 +138,7 @@ pub fn render(
         problem: &problem.name,
         subtitle: format!(
             "{}  ·  a {direction} score is better",
-            text::count(problem.cases.len(), "case")
+            gavel_text::count(problem.cases.len(), "case")
         ),
         goal: problem.goal,
         ranking: problem.ranking,

@@ -7,7 +7,6 @@ use gavel_judge::engine::Engine;
 use gavel_judge::execute;
 use gavel_judge::history::ScoredProblem;
 use gavel_os::{Launch, files, ui};
-use gavel_text as text;
 use gavel_text::units::MIB;
 use gavel_workspace::config::Protocol;
 use gavel_workspace::{Problem, case_dir};
@@ -30,9 +29,9 @@ pub fn add(
     let vis = match build_vis(engine, owner, problem).filter(|_| !cases.is_empty()) {
         Some(Ok(vis)) => vis,
         failed => {
-            return Ok(failed
-                .and_then(Result::err)
-                .map(|error| text::clip_lines(&format!("there are no pictures: {error:#}"), 12)));
+            return Ok(failed.and_then(Result::err).map(|error| {
+                gavel_text::clip_lines(&format!("there are no pictures: {error:#}"), 12)
+            }));
         }
     };
     cases.sort_by_key(|case| case.message.is_none());

@@ -4,7 +4,6 @@ use crate::plan::Settings;
 use crate::{Edition, RustVersion};
 use anyhow::{Context, Result, ensure};
 use gavel_os::{files, ui};
-use gavel_text as text;
 use gavel_text::units::Size;
 use gavel_workspace::Address;
 use gavel_workspace::manifest::name_in_code;
@@ -125,7 +124,7 @@ impl Judge {
             .iter()
             .position(|judge| judge.key.eq_ignore_ascii_case(named))
             .with_context(|| {
-                let known = text::list(all.iter().map(|judge| &judge.key));
+                let known = gavel_text::list(all.iter().map(|judge| &judge.key));
                 format!(
                     "no judge is called `{named}`; choose from {known}, or add {DIR}/{named}.toml"
                 )
@@ -237,7 +236,7 @@ fn load_all() -> Result<Vec<Judge>> {
         }
         let known = built_in.remove(&key).unwrap_or_else(|| Judge::new(&key));
         let judge = Judge { file, ..known }.with_file(&files::read_text(&path)?)?;
-        if let Some(meant) = text::nearest(&key, built_in.keys().map(String::as_str))
+        if let Some(meant) = gavel_text::nearest(&key, built_in.keys().map(String::as_str))
             .filter(|_| judge.hosts.is_empty())
         {
             ui::warning(format!(

@@ -10,7 +10,6 @@ use crate::plan::{Checks, DebugInfo, Effort, Profile, Settings, helper_limits};
 use anyhow::{Context, anyhow};
 use gavel_os::invocation::program;
 use gavel_os::{self as os, files, programs};
-use gavel_text as text;
 use gavel_workspace::Role;
 use gavel_workspace::config::FileName;
 use gavel_workspace::manifest::{Library, Manifest, name_in_code};
@@ -165,7 +164,7 @@ impl<'a> Compilation<'a> {
         if !is_named_in(&files::read_text(root_file)?) {
             match build(self) {
                 Err(BuildError::Rejected { messages, locations })
-                    if text::has_word(&messages, &library.name) =>
+                    if gavel_text::has_word(&messages, &library.name) =>
                 {
                     self.libraries.clear();
                     self.add_library(&library)

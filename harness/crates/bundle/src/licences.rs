@@ -2,7 +2,6 @@
 
 use super::crates::Crate;
 use gavel_os::files;
-use gavel_text as text;
 use std::collections::HashSet;
 use std::fs;
 
@@ -38,7 +37,7 @@ pub fn notices<'a>(crates: impl Iterator<Item = &'a Crate>) -> String {
     }
     let mut written = HashSet::new();
     terms.retain(|paragraph| !paragraph.is_empty() && written.insert(paragraph.clone()));
-    lines.iter().chain(&terms).map(|line| format!("// {}\n", text::escape(line))).collect()
+    lines.iter().chain(&terms).map(|line| format!("// {}\n", gavel_text::escape(line))).collect()
 }
 
 fn short_licence(krate: &Crate) -> Option<String> {

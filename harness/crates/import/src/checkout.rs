@@ -8,7 +8,6 @@ use crate::config_edit;
 use crate::scaffold::config_text;
 use anyhow::Result;
 use gavel_os::{Cancel, files};
-use gavel_text as text;
 use gavel_workspace::cases::Suite;
 use gavel_workspace::config::{self, Config, FileName};
 use gavel_workspace::store::Store;
@@ -98,7 +97,7 @@ impl Checkout {
                         let dir = files::shown(&shared_cases::dir(&shared));
                         format!(
                             "the checkout has other cases than {dir}, where yours stay: {}",
-                            text::list(&added.differing)
+                            gavel_text::list(&added.differing)
                         )
                     }));
                     package.settings.shared_cases = Some(FileName(shared));

@@ -3,7 +3,6 @@
 use super::package::Package;
 use gavel_build::plan::Language;
 use gavel_os::files;
-use gavel_text as text;
 use gavel_workspace::Role;
 use gavel_workspace::cases::Data;
 use gavel_workspace::config::{ExternalProgram, Protocol};
@@ -85,7 +84,7 @@ pub fn wire_testlib(
 fn leave_undecided(package: &mut Package, role: Role, names: &[&str]) {
     let key = role.name();
     let program = gavel_os::invocation::program();
-    let cause = match text::list(names) {
+    let cause = match gavel_text::list(names) {
         names if names.is_empty() => "is not in the package".to_owned(),
         names => format!("({names}) is not C, C++, Python or a script"),
     };

@@ -6,7 +6,6 @@ use super::package::{NoPackage, Package};
 use super::{ahc, kattis, library_checker, loose, pairing, polygon};
 use anyhow::{Result, anyhow, ensure};
 use gavel_os::files;
-use gavel_text as text;
 use gavel_text::units::{MIB, Size};
 use gavel_workspace::cases::Data;
 use std::collections::{BTreeSet, HashSet};
@@ -56,7 +55,7 @@ pub fn read_all(dir: &Path, origin: &Path) -> Result<Vec<Package>> {
         NoPackage(format!(
             "{} holds several problems, and cases that belong to none of them; import each by itself: {}",
             dir.display(),
-            text::list(roots.iter().map(|root| files::relative(root, dir)))
+            gavel_text::list(roots.iter().map(|root| files::relative(root, dir)))
         ))
     );
     let packages = roots.iter().map(|root| read(root, &origin.join(files::relative(root, dir))));
@@ -105,7 +104,7 @@ fn make_room_for_answers(package: &mut Package) {
 
 fn note_unanswered(package: &mut Package) {
     let unanswered = package.cases.iter().filter(|case| case.answer.is_none());
-    let names = text::list(unanswered.map(|case| &case.name));
+    let names = gavel_text::list(unanswered.map(|case| &case.name));
     if !names.is_empty() && !package.settings.interactive && package.settings.generator.is_none() {
         package.note(format!("these cases came without an answer: {names}"));
     }

@@ -4,7 +4,6 @@ use super::folder::Folder;
 use super::package::{NoPackage, Package};
 use super::pairing;
 use anyhow::{Context, Result, ensure};
-use gavel_text as text;
 
 pub fn read(folder: &Folder, package: &mut Package) -> Result<()> {
     add_cases(folder, package)?;
@@ -43,7 +42,7 @@ pub fn add_cases(folder: &Folder, package: &mut Package) -> Result<()> {
     let files = Vec::from_iter(folder.files.iter().map(String::as_str));
     let mut pairs = pairing::pair(&files).with_context(|| folder.root.display().to_string())?;
     let orphans =
-        text::list(pairs.values().filter(|it| it.input.is_none()).flat_map(|it| it.answer));
+        gavel_text::list(pairs.values().filter(|it| it.input.is_none()).flat_map(|it| it.answer));
     if !orphans.is_empty() {
         package.note(format!("these answers have no input: {orphans}"));
     }

@@ -3,7 +3,6 @@
 use super::naming::{Basis, Identity};
 use anyhow::Result;
 use gavel_os::files;
-use gavel_text as text;
 use gavel_text::units::{MAX_BYTES, MAX_TIME, MIB, Size, Time};
 use gavel_workspace::cases::{Case, Data};
 use gavel_workspace::config::{Config, FileName};
@@ -102,7 +101,7 @@ impl Package {
             }
             let usable = FileName::try_from(name.to_owned()).ok();
             if usable.is_none() {
-                let name = text::clip(name, 80);
+                let name = gavel_text::clip(name, 80);
                 self.note(format!(
                     "`{name}` is not a plain file name; a standard stream replaces it"
                 ));

@@ -7,7 +7,6 @@ use super::package::Package;
 use super::solutions::{self, Declared};
 use anyhow::{Context, Result, anyhow, ensure};
 use gavel_os::files;
-use gavel_text as text;
 use gavel_text::compare::{Mode, Rules, Tolerance};
 use gavel_workspace::{Role, Rule, Verdict};
 use serde::Deserialize;
@@ -167,7 +166,7 @@ fn add_tests(folder: &Folder, testset: &Testset, package: &mut Package) {
         }
     }
     if !missing.is_empty() {
-        let missing = text::list(missing);
+        let missing = gavel_text::list(missing);
         package.note(format!("these tests are missing, and a full package has them: {missing}"));
     }
 }

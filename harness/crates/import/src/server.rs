@@ -3,7 +3,6 @@
 use super::companion::Payload;
 use anyhow::{Context, Result, anyhow, bail};
 use gavel_os::files;
-use gavel_text as text;
 use parking_lot::Mutex;
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
@@ -157,7 +156,7 @@ impl Client {
         }
         let payload = std::str::from_utf8(&body).map_err(Into::into).and_then(Payload::parse);
         payload.map(Some).map_err(|error| {
-            malformed(format!("it is not a problem: {}", text::clip(error.to_string(), 200)))
+            malformed(format!("it is not a problem: {}", gavel_text::clip(error.to_string(), 200)))
         })
     }
 
@@ -171,7 +170,7 @@ impl Client {
         if let Some(origin) = header("Origin")
             && !origin.split_once("://").is_some_and(|(scheme, _)| scheme.ends_with("-extension"))
         {
-            let cause = format!("it came from a web page, {}", text::clip(&*origin, 100));
+            let cause = format!("it came from a web page, {}", gavel_text::clip(&*origin, 100));
             return Err(Refusal("403 Forbidden", cause));
         }
         if head.method != Some("POST") {

@@ -5,7 +5,6 @@ use super::package::Package;
 use gavel_build::plan::{Language, MAIN, PYTHON_MODULES};
 use gavel_os::files::{self, portable};
 use gavel_os::{Cancel, programs};
-use gavel_text as text;
 use gavel_workspace::cases::Data;
 use gavel_workspace::{Expectation, Rule};
 use std::collections::HashSet;
@@ -28,7 +27,7 @@ impl Declared {
 
 pub fn note_left_out(package: &mut Package, files: &[impl AsRef<str>], cause: &str) {
     if !files.is_empty() {
-        let names = text::list(files.iter().map(AsRef::as_ref));
+        let names = gavel_text::list(files.iter().map(AsRef::as_ref));
         package.note(format!("these solutions were left out, as {cause}: {names}"));
     }
 }

@@ -1,6 +1,5 @@
 //! How the user starts this program, for the commands that messages suggest.
 
-use gavel_text as text;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{LazyLock, OnceLock};
 
@@ -35,5 +34,5 @@ pub fn shell_word(word: &str) -> String {
     if !word.is_empty() && !splits && word.chars().all(plain) {
         return word.to_owned();
     }
-    crate::quote(&text::escape(word))
+    crate::quote(&gavel_text::escape(word))
 }

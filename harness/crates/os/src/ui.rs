@@ -2,7 +2,6 @@
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
-use gavel_text as text;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::LazyLock;
@@ -117,7 +116,7 @@ pub fn note(message: impl Display) {
 }
 
 fn labelled(style: Style, label: &str, message: impl Display) {
-    let message = text::escape_lines(&format!("{message:#}"));
+    let message = gavel_text::escape_lines(&format!("{message:#}"));
     print_aside(format!("{}: {message}", paint(style.bold(), label)));
 }
 
@@ -127,7 +126,7 @@ pub fn status(line: &str) {
         let mut stderr = io::stderr().lock();
         let room = columns().unwrap_or(80).saturating_sub(2).min(70);
         STATUS_SHOWN.store(true, Ordering::Relaxed);
-        _ = stderr.write_all(format!("{ERASE_LINE}{}", text::clip(line, room)).as_bytes());
+        _ = stderr.write_all(format!("{ERASE_LINE}{}", gavel_text::clip(line, room)).as_bytes());
     }
 }
 

@@ -3,7 +3,6 @@
 use anyhow::{Context, Result, anyhow};
 use gavel_input::description::Description;
 use gavel_os::files;
-use gavel_text as text;
 use gavel_workspace::cases::{Case, Suite};
 use gavel_workspace::{case_dir, config};
 
@@ -28,7 +27,7 @@ pub fn check_cases<'a>(
     let Some(description) = description else { return Ok(()) };
     cases.into_iter().try_for_each(|case| {
         description.check(&case.input.read()?).map_err(|misfit| {
-            let name = text::clip(&case.name, 80);
+            let name = gavel_text::clip(&case.name, 80);
             anyhow!("the case `{name}` does not fit the description: {misfit}\ncorrect the description, or delete the case if it is not a valid input")
         })
     })

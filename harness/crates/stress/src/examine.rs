@@ -4,14 +4,12 @@ use super::endurance::is_tiny;
 use super::maker::{HELPER_TIME, InputRequest, Maker, TooSlow};
 use super::{Budget, Helpers};
 use anyhow::{Context, Result, anyhow};
-use gavel_build as build;
 use gavel_build::plan::{Concurrency, Job, Plan, Setup, Source};
 use gavel_input::description::generate::Style;
 use gavel_input::shrink::{Generated, Subject, shrink};
 use gavel_judge::engine::Engine;
 use gavel_judge::grade::Judged;
 use gavel_judge::report;
-use gavel_text as text;
 use gavel_workspace::Verdict;
 use gavel_workspace::cases::{Case, Data};
 use std::time::{Duration, Instant};
@@ -248,13 +246,13 @@ fn binary_is_only_solve(plan: &Plan) -> bool {
             .problem
             .manifest
             .as_ref()
-            .is_ok_and(|it| build::calls_only_solve(it, &plan.settings))
+            .is_ok_and(|it| gavel_build::calls_only_solve(it, &plan.settings))
 }
 
 pub(super) fn with_input(error: anyhow::Error, generated: &Generated) -> anyhow::Error {
-    let input = text::clip_lines(&String::from_utf8_lossy(&generated.input), 12);
+    let input = gavel_text::clip_lines(&String::from_utf8_lossy(&generated.input), 12);
     let shown: Vec<String> =
-        input.lines().map(|line| format!("  {}", text::clip(line, 110))).collect();
+        input.lines().map(|line| format!("  {}", gavel_text::clip(line, 110))).collect();
     anyhow!("{}\ninput:\n{}", format!("{error:#}").trim_end(), shown.join("\n"))
 }
 

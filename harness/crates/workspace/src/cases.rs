@@ -5,7 +5,6 @@ use super::shared_cases;
 use super::toml_text::place;
 use anyhow::{Result, bail, ensure};
 use gavel_os::files;
-use gavel_text as text;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
 use std::hash::{BuildHasher, Hash, Hasher, RandomState};
@@ -91,7 +90,7 @@ impl Suite {
                 }
                 suite.cases.push(case);
             }
-            suite.cases.sort_by(|left, right| text::natural_order(&left.name, &right.name));
+            suite.cases.sort_by(|left, right| gavel_text::natural_order(&left.name, &right.name));
         }
         Ok(suite)
     }
@@ -121,7 +120,7 @@ impl Suite {
             );
             cases.push(case);
         }
-        cases.sort_by(|left, right| text::natural_order(&left.name, &right.name));
+        cases.sort_by(|left, right| gavel_text::natural_order(&left.name, &right.name));
         Ok(Self { config, cases, support: listing.support })
     }
 

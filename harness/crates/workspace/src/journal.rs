@@ -6,7 +6,6 @@ use super::state::StateDir;
 use anyhow::{Result, ensure};
 use gavel_os::files::drafts::publish;
 use gavel_os::{self as os, files, ui};
-use gavel_text as text;
 use serde::{Deserialize, Serialize};
 use std::path::{Component, Path, PathBuf};
 use std::{fmt, fs};
@@ -96,7 +95,7 @@ fn finish_change(change: &[Step]) {
         let left = if stops_here { &change[at..] } else { &change[at..=at] };
         ui::warning(format!(
             "a command was interrupted, and cannot be finished: {error:#}\nthis is left for you to do: {}",
-            text::list(left.iter().map(Step::to_string))
+            gavel_text::list(left.iter().map(Step::to_string))
         ));
         if stops_here {
             return;

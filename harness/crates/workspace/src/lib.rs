@@ -28,7 +28,6 @@ pub use score::{Goal, Ranking, Score, exact_score};
 pub use verdict::Verdict;
 
 use anyhow::{Context, Result, ensure};
-use gavel_text as text;
 use manifest::Manifest;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -130,7 +129,7 @@ impl Workspace {
 /// In natural order, and with the libraries among them.
 pub fn problem_names() -> Result<Vec<String>> {
     let mut names = Vec::from_iter(&folders("crates")? | &folders("cases")?);
-    names.sort_by(|left, right| text::natural_order(left, right));
+    names.sort_by(|left, right| gavel_text::natural_order(left, right));
     Ok(names)
 }
 

@@ -6,7 +6,6 @@
 use anyhow::{Result, ensure};
 use gavel_os::files;
 use gavel_os::invocation::program;
-use gavel_text as text;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -30,7 +29,7 @@ pub(crate) fn check_whole(dir: &Path) -> Result<()> {
         program()
     );
     ensure!(dir.is_dir(), "the cases in {shown} are missing; {cure}");
-    let missing = text::list(ignored(dir)?.iter().filter(|file| !dir.join(file).exists()));
+    let missing = gavel_text::list(ignored(dir)?.iter().filter(|file| !dir.join(file).exists()));
     ensure!(
         missing.is_empty(),
         "{shown} lacks the large cases that git ignores ({missing}); {cure}"

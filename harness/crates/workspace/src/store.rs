@@ -8,7 +8,6 @@ use anyhow::{Context, Result, ensure};
 use gavel_os::Cancel;
 use gavel_os::files::drafts::{Drafts, publish};
 use gavel_os::files::{self, portable};
-use gavel_text as text;
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -142,7 +141,7 @@ impl CaseNames {
         ensure!(
             mended == name,
             "`{}` cannot name a case on every system; use a name like `{mended}` or `edge/empty`",
-            text::clip(name, 120)
+            gavel_text::clip(name, 120)
         );
         ensure!(self.is_free(name), "a case called `{name}` exists already; choose another name");
         Ok(())

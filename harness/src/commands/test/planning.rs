@@ -8,7 +8,6 @@ use gavel_judge::engine::Engine;
 use gavel_judge::results::{ProblemResult, SolutionResult};
 use gavel_os::ui;
 use gavel_stress::described;
-use gavel_text as text;
 use gavel_workspace::Problem;
 use gavel_workspace::cases::{Case, Suite};
 use rayon::prelude::*;
@@ -32,7 +31,7 @@ fn check_filters(selection: &Selection, suites: &[Result<Suite>]) -> Result<()> 
         if cases().any(|case| Selection::filter_matches(filter, case)) {
             continue;
         }
-        match text::nearest(filter.as_str(), cases().map(|case| case.name.as_str())) {
+        match gavel_text::nearest(filter.as_str(), cases().map(|case| case.name.as_str())) {
             Some(nearest) => bail!("no case matches `{filter}`; did you mean `{nearest}`?"),
             None => bail!(
                 "no case matches `{filter}`; a pattern such as 'sample*' must match a whole name"

@@ -8,7 +8,6 @@ use gavel_judge::history::latest::{KeptCase, Latest, Origin};
 use gavel_judge::history::{Digest, History, Params, Run, ScoredProblem, bests};
 use gavel_judge::results::{ProblemResult, SolutionResult};
 use gavel_os::{files, ui};
-use gavel_text as text;
 use gavel_workspace::{Score, Verdict, Workspace};
 use std::collections::HashMap;
 
@@ -94,7 +93,7 @@ impl<'a> Scoring<'a> {
                         });
             }
             if let Some(path) = saved {
-                say(&format!("saved {}", text::escape(files::shown(&path))));
+                say(&format!("saved {}", gavel_text::escape(files::shown(&path))));
             }
             if !run.cases.is_empty() {
                 let source = Digest(files::fingerprint(&std::mem::take(&mut run.source)));
@@ -135,7 +134,7 @@ fn may_be_saved(label: &str, report: &SolutionResult, run: &Run) -> bool {
     } else if errors > 0 {
         ui::note(format!(
             "comparisons with `{label}` leave out its {} with ERROR",
-            text::count(errors, "case")
+            gavel_text::count(errors, "case")
         ));
     }
     is_whole

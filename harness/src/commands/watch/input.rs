@@ -1,7 +1,6 @@
 //! Tells keys from pasted text, and asks the user for text.
 
 use gavel_os::{self as os, Keyboard, PATIENCE, ui};
-use gavel_text as text;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -91,7 +90,7 @@ pub fn ask(keyboard: &Keyboard, question: &str, ending: Ending) -> Option<String
             Typed::Paste(text) | Typed::Burst(text) => line.push_str(&text),
         }
         if line.ends_with('\n') {
-            ui::print_aside(format!("> {}", text::clip(line.trim_end(), SHOWN_CHARS)));
+            ui::print_aside(format!("> {}", gavel_text::clip(line.trim_end(), SHOWN_CHARS)));
             if line.trim().is_empty() || ending == Ending::Enter {
                 return Some(answer + line.trim());
             }

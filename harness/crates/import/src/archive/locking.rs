@@ -4,7 +4,6 @@
 use super::tally::{Created, Tally};
 use anyhow::Result;
 use gavel_os::Cancel;
-use gavel_text as text;
 use gavel_workspace::journal::Change;
 use gavel_workspace::lockfile::{self, CargoRefusal};
 use gavel_workspace::store::Store;
@@ -24,9 +23,8 @@ pub fn lock(tally: &mut Tally, store: &mut Store) -> Result<()> {
         let edited = tally.created.iter().map(|created| &created.name);
         return Err(match tally.created.is_empty() {
             true => refusal.context("nothing was imported"),
-            false => {
-                refusal.context(format!("only what you have edited stays: {}", text::list(edited)))
-            }
+            false => refusal
+                .context(format!("only what you have edited stays: {}", gavel_text::list(edited))),
         });
     }
     let mut untried = vec![all];
@@ -79,5 +77,5 @@ fn cause(refusal: &anyhow::Error) -> String {
     let Some(CargoRefusal(message)) = refusal.downcast_ref() else { return format!("{refusal:#}") };
     let cause = message.split_once("error: ").map_or(&message[..], |(_, cause)| cause);
     let cause = Vec::from_iter(cause.lines().filter(|line| !line.trim().is_empty())).join("\n");
-    format!("cargo says: {}", text::clip_lines(&cause, 14))
+    format!("cargo says: {}", gavel_text::clip_lines(&cause, 14))
 }

@@ -10,7 +10,6 @@ use super::package::Package;
 use super::{loose, solutions, yaml};
 use anyhow::{Result, bail, ensure};
 use gavel_os::files;
-use gavel_text as text;
 use gavel_text::units::{MAX_BYTES, MIB, Size};
 use gavel_workspace::cases::Data;
 use std::collections::{BTreeMap, HashMap};
@@ -181,7 +180,7 @@ fn own_arguments<'a>(
             own_args.insert(owner, validators::arguments(args));
         }
         if !yaml::words(&settings["args"]).is_empty() {
-            let file = text::clip(file, 200);
+            let file = gavel_text::clip(file, 200);
             package.leave_undecided(format!(
                 "{file} gives the solution arguments, which it will not get"
             ));

@@ -7,7 +7,6 @@ use crate::package::Package;
 use crate::yaml;
 use anyhow::Result;
 use gavel_os::files;
-use gavel_text as text;
 use gavel_text::units::{MAX_TIME, Time};
 use gavel_workspace::cases::Data;
 use gavel_workspace::config::Protocol;
@@ -46,7 +45,7 @@ pub(super) fn wire(
         || description.is("custom")
         || description.ini.contains_key("special_compare")
         || (!description.is_legacy && !programs.is_empty());
-    let all_args = text::list(uses.keys().map(|args| format!("`{}`", args.join(" "))));
+    let all_args = gavel_text::list(uses.keys().map(|args| format!("`{}`", args.join(" "))));
     let differing =
         (uses.len() > 1).then(|| format!("validator arguments differ between cases ({all_args})"));
     if is_custom {

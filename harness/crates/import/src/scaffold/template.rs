@@ -7,7 +7,6 @@ use gavel_build as build;
 use gavel_build::plan::Settings;
 use gavel_build::rust_text::{defines_main, uses_crate};
 use gavel_os::files;
-use gavel_text as text;
 use gavel_workspace::config::{self, Config};
 use gavel_workspace::manifest::{Manifest, name_in_code};
 use gavel_workspace::{Address, Role, folders, unstarted};
@@ -33,10 +32,10 @@ impl Template {
     pub fn choose(named: Option<&str>, url: Option<&str>) -> Result<Self> {
         let known = folders("templates")?;
         if let Some(name) = named.filter(|name| !known.contains(*name)) {
-            let others = if known.is_empty() { "none".into() } else { text::list(&known) };
+            let others = if known.is_empty() { "none".into() } else { gavel_text::list(&known) };
             bail!(
                 "there is no folder templates/{}; the templates are: {others}",
-                text::clip(name, 80)
+                gavel_text::clip(name, 80)
             );
         }
         let judge = url.map(|url| Address::parse(url).judge_key());

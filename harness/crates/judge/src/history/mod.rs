@@ -18,7 +18,6 @@ pub use run::{Digest, Params, Run, RunCase};
 
 use anyhow::{Context, Result, bail, ensure};
 use gavel_os::files::{self, portable};
-use gavel_text as text;
 use gavel_workspace::store::Store;
 use gavel_workspace::{Workspace, crate_dir};
 use rayon::prelude::*;
@@ -88,7 +87,7 @@ impl History {
             }
             _ => typed,
         };
-        let known = match text::list(self.runs.keys()) {
+        let known = match gavel_text::list(self.runs.keys()) {
             labels if labels.is_empty() => "save one with --save LABEL".into(),
             labels => format!("it has {labels}"),
         };
@@ -101,7 +100,7 @@ impl History {
         ensure!(
             is_plain,
             "`{}` cannot name a file on every system; use a label like `beam-2`",
-            text::clip(label, 120)
+            gavel_text::clip(label, 120)
         );
         let has_label = |path: &PathBuf| files::stem(path).to_lowercase() == label.to_lowercase();
         if let Some(path) = run_files(&self.problem)?.into_iter().find(has_label) {

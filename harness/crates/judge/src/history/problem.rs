@@ -6,7 +6,6 @@ use super::{Digest, Run};
 use anyhow::{Context, Result, ensure};
 use gavel_os::files;
 use gavel_os::invocation::program;
-use gavel_text as text;
 use gavel_workspace::cases::{Case, Suite};
 use gavel_workspace::config::Config;
 use gavel_workspace::{Goal, Ranking, case_dir, crate_dir};
@@ -63,7 +62,7 @@ impl ScoredProblem {
     pub fn check_field(&self, name: &str, runs: &[&Run]) -> Result<()> {
         let printed = runs.iter().flat_map(|run| &run.cases).flat_map(|case| case.data.keys());
         let known: BTreeSet<&String> = self.config.fields.iter().chain(printed).collect();
-        let others = match text::list(&known) {
+        let others = match gavel_text::list(&known) {
             names if names.is_empty() => String::new(),
             names => format!(", only {names}"),
         };

@@ -15,7 +15,6 @@ use gavel_build::plan::{Concurrency, Job, Program, Setup};
 use gavel_judge::engine::Overflow;
 use gavel_judge::grade::Judged;
 use gavel_os::ui;
-use gavel_text as text;
 use gavel_workspace::Verdict;
 use gavel_workspace::cases::{Case, Data};
 use list::{Extreme, RANDOM};
@@ -165,7 +164,7 @@ impl<'a> Runner<'a> {
             Ok(generated) => generated,
             Err(error) if extreme.name == RANDOM || engine.cancel.is_set() => return Err(error),
             Err(error) => {
-                let cause = text::clip_lines(&format!("{error:#}"), 1);
+                let cause = gavel_text::clip_lines(&format!("{error:#}"), 1);
                 self.warn(format!("the extreme input `{}` was left out: {cause}", extreme.name));
                 return Ok(None);
             }

@@ -1,6 +1,5 @@
 //! Decides which part of a line is shown, and which of its words are marked as different.
 
-use gavel_text as text;
 use gavel_text::compare::split::is_blank;
 use gavel_text::compare::{Mode, Rules};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
@@ -60,10 +59,10 @@ fn window(line: &[u8], focus: usize, width: usize) -> Range<usize> {
     }
     let room = width.saturating_sub(CUT_MARKS).max(8);
     let focus = focus.min(line.len());
-    let start = text::boundary(line, focus.saturating_sub(room / 2));
+    let start = gavel_text::boundary(line, focus.saturating_sub(room / 2));
     let after_blank = (start..=focus).find(|&at| at == 0 || is_blank(line[at - 1]));
     let start = after_blank.filter(|at| at - start < LONG_WORD_BYTES).unwrap_or(start);
-    let end = text::boundary(line, start + room);
+    let end = gavel_text::boundary(line, start + room);
     let before_blank =
         (focus + 1..=end).rfind(|&at| line.get(at).is_none_or(|&byte| is_blank(byte)));
     start..before_blank.filter(|at| end - at < LONG_WORD_BYTES).unwrap_or(end)
