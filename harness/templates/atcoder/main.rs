@@ -1,3 +1,6 @@
+// From 1.100 on, cargo warns of a dependency that nothing names.
+use {ac_library as _, itertools as _};
+
 use proconio::input;
 
 fn main() {
