@@ -43,7 +43,7 @@ fn a_workspace_of_version_1_opens_whole_and_updates() {
     sandbox.case("a-simple-game", "other", "1 0", "No");
     sandbox.judge("a-simple-game").has("one", "AC", "").has("other", "WA", "expected No");
     sandbox.run(&["add-seeds", "a-simple-game", "-n", "1"]).exits(2).says_on_stderr(UPDATE);
-    assert_stress_needs_the_update(&sandbox, "a-simple-game");
+    assert_stress_needs_the_update(&version_1(), "a-simple-game");
 }
 
 /// As that release's `init`, `new` and `test --save` wrote it.

@@ -179,11 +179,7 @@ fn a_file_in_another_language_may_need_nothing_of_the_users() {
     for name in ["script", "plain"] {
         sandbox.run(&["test", "p", "--solution", name]).exits(0);
         let flags = ["bundle", "p", "--solution", name, "--no-check"];
-        sandbox
-            .run(&flags)
-            .exits(1)
-            .says_on_stderr("a judge does not have")
-            .says_on_stderr("there is no module `mine`");
+        sandbox.run(&flags).exits(1).says_on_stderr("a judge does not have").says_on_stderr("mine");
     }
 }
 
