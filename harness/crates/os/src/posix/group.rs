@@ -74,7 +74,6 @@ impl Group {
     /// A program that cannot be started is reported by [`next`](Self::next).
     pub fn start(&mut self, launch: &Launch, streams: Streams) -> io::Result<ProcessId> {
         let program = launch.command[0].clone();
-
         let idle = IDLE_LAUNCHERS.lock().pop();
         let launcher = match idle {
             Some(launcher) => launcher,

@@ -24,7 +24,6 @@ mod orphans {
 }
 #[cfg(target_os = "linux")]
 mod procfs;
-
 mod spawn;
 mod tree;
 

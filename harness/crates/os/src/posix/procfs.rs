@@ -2,7 +2,7 @@
 
 use crate::Sample;
 use rustix::process::Pid;
-use std::fs::{self};
+use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
