@@ -72,6 +72,19 @@ fn a_mark_goes_when_any_file_changes_that_the_solution_is_made_from() {
 }
 
 #[test]
+fn a_mark_goes_when_a_library_changes_that_only_another_library_inherits() {
+    let sandbox = Sandbox::with("write!(writer, \"{}\", algo::N)?;", "", "1");
+    sandbox.library("base", "", &[("lib.rs", "pub const N: u8 = 1;")]);
+    sandbox.library("algo", "base.workspace = true", &[("lib.rs", "pub use base::N;")]);
+    sandbox.append("Cargo.toml", "[workspace.dependencies]\nbase = { path = 'crates/base' }\n");
+    sandbox.depend("p", "algo = { path = '../algo' }");
+    sandbox.run(&["test", "p"]).exits(0);
+    sandbox.run(&["list"]).says(" AC ");
+    sandbox.edit("crates/base/src/lib.rs", "1", "2");
+    sandbox.run(&["list"]).omits(" AC ");
+}
+
+#[test]
 fn accept_fills_in_answers_and_a_private_case_stays_out_of_git() {
     let sandbox = Sandbox::with(ECHO, "1", "wrong");
     sandbox.feed(&["add-case", "p", "--name", "mine", "--private"], "secret\n").exits(0);

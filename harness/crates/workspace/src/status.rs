@@ -120,12 +120,17 @@ pub fn own_stamp(problem: &str) -> Stamp {
     }
 }
 
+/// The workspace's own manifest may name the paths of these packages' libraries.
+fn with_workspace_if_needed(mut packages: Vec<PathBuf>) -> Vec<PathBuf> {
+    let inherits = |dir: &PathBuf| Manifest::load(dir).is_ok_and(|it| it.inherits_dependencies());
+    packages.extend(packages.iter().any(inherits).then(PathBuf::new));
+    packages
+}
+
 impl Stamper {
     pub fn stamp(&self, problem: &str) -> Stamp {
         let (own, dir) = (own_stamp(problem), crate_dir(problem));
-        let inherits = Manifest::load(&dir).is_ok_and(|it| it.inherits_dependencies());
-        let holders = [dir].into_iter().chain(inherits.then(PathBuf::new));
-        let libraries = holders.flat_map(|dir| {
+        let libraries = with_workspace_if_needed(vec![dir]).into_iter().flat_map(|dir| {
             let paths = manifest::dependency_paths(&dir).unwrap_or_default();
             paths.into_iter().map(move |path| files::normalize(&dir.join(path)))
         });
@@ -143,7 +148,10 @@ impl Stamper {
     fn folder(&self, dir: PathBuf) -> u128 {
         let mut known = self.folders.lock();
         *known.entry(dir).or_insert_with_key(|dir| {
-            let others = manifest::path_dependencies([dir.clone()]).unwrap_or_default();
+            let named = manifest::path_dependencies([dir.clone()]).unwrap_or_default();
+            let packages =
+                with_workspace_if_needed(named.into_iter().chain([dir.clone()]).collect());
+            let others = manifest::path_dependencies(packages).unwrap_or_default();
             // Not in parallel: while it waited, this thread could take up work that needs the lock.
             let paths = [dir].into_iter().chain(&others).flat_map(|it| files_in(it));
             digest(paths.filter_map(entry).collect())
