@@ -197,10 +197,10 @@ impl<'a> Rewriter<'a> {
             {
                 return Ok(());
             }
-            if path.starts_with("crate") {
-                if let Some(colons) = &tree.colons {
-                    edits.replace(colons.clone(), "");
-                }
+            if path.starts_with("crate")
+                && let Some(colons) = &tree.colons
+            {
+                edits.replace(colons.clone(), "");
             }
             path
         } else if cut.text.as_str()[..first.place.start].ends_with('$') {
