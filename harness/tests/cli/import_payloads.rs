@@ -82,7 +82,10 @@ fn limits_files_and_interaction_carry_over() {
         .says_on_stderr("falls back to 256MiB");
     run.says_on_stderr("`../out` is not a plain file name");
     assert!(sandbox.read("cases/files/problem.toml").contains("input-file = 'a\"b.in'"));
-    sandbox.run(&["test", "files"]).exits(0);
+    // Windows allows no quotation mark in the name of a file.
+    if cfg!(unix) {
+        sandbox.run(&["test", "files"]).exits(0);
+    }
 
     let mut talk = payload("talk", "");
     talk["interactive"] = json!(true);

@@ -34,7 +34,7 @@ impl Manifest {
         ensure!(
             path.exists(),
             "{} has no Cargo.toml, and cargo takes every folder under crates/ for a crate; move it away or remove it",
-            dir.display()
+            files::shown(dir)
         );
         let table: Table = parse_toml(&path, &files::read_text(&path)?)?;
         let name = table.get("package").and_then(|package| package.get("name")?.as_str());
@@ -158,8 +158,8 @@ pub(crate) fn check_members() -> Result<()> {
     for dir in dirs {
         let name = Manifest::load(&dir)?.name;
         if let Some(twin) = seen.insert(name.clone(), dir.clone()) {
-            let twin = twin.display();
-            let dir = dir.display();
+            let twin = files::shown(&twin);
+            let dir = files::shown(&dir);
             anyhow::bail!(
                 "{twin} and {dir} both call their package `{name}`; move the copy away or rename it"
             );
