@@ -322,6 +322,6 @@ impl Attempt<'_> {
     }
 }
 
-fn join<T>(job: ScopedJoinHandle<T>) -> T {
+pub fn join<T>(job: ScopedJoinHandle<T>) -> T {
     job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -78,7 +78,9 @@ pub fn analyse_libraries(subject: &Subject) -> Result<()> {
 }
 
 fn with_deep_stack<T: Send>(job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    rayon::ThreadPoolBuilder::new().stack_size(tokens::STACK_BYTES).build()?.install(job)
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(tokens::STACK_BYTES).build()?;
+    // While it waited in `install`, a thread of rayon's would start ever more of its own pool's jobs.
+    std::thread::scope(|scope| attempt::join(scope.spawn(|| pool.install(job))))
 }
 
 fn analyse_solution(
