@@ -9,7 +9,7 @@ use std::process::Command;
 
 const PROBLEMS: usize = 300;
 const FIRST: &str = "p0000";
-const WITHOUT_THE_HARNESS: &str = "--exclude harness --exclude xtask";
+const WITHOUT_THE_HARNESS: &str = "--exclude gavel-* --exclude harness --exclude xtask";
 
 /// Adds problems of ten cases each, as copies of one that `new` made.
 pub fn fill(lab: &Lab, numbers: Range<usize>) -> Result<()> {
