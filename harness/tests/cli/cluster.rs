@@ -156,12 +156,12 @@ fn what_is_missing_is_named_with_its_cure() {
     waiting.finish().exits(2).says("cannot start `gavel`");
     sandbox.write("bin/gavel", "#!/bin/sh\necho gavel 0");
     std::fs::set_permissions(sandbox.path("bin/gavel"), PermissionsExt::from_mode(0o755)).unwrap();
-    test().says("another version of `gavel`");
+    test().says_on_stderr("another version of `gavel`");
     sandbox.write("hidden/distributed.py", "raise ImportError");
     let mut without_dask = sandbox.command(&["test", "p", "--cluster", &address]);
     Run::of(without_dask.env("PYTHONPATH", sandbox.path("hidden")), "")
         .exits(2)
-        .says("pip install distributed");
+        .says_on_stderr("pip install distributed");
     drop(dask);
-    test().says("`dask scheduler`");
+    test().says_on_stderr("`dask scheduler`");
 }
