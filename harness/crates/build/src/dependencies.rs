@@ -102,9 +102,7 @@ impl Builder<'_> {
         let profile = profile.of_libraries();
         let stub = self.stub(manifest, purpose)?;
         let key = files::fingerprint(&(&stub, profile));
-        let mut recipes = self.dependencies.recipes.lock();
-        let once = Arc::clone(recipes.entry(key).or_default());
-        drop(recipes);
+        let once = Arc::clone(self.dependencies.recipes.lock().entry(key).or_default());
         let recipe = once.get_or_init(|| self.load_or_build(&stub, profile, key).map(Arc::new));
         recipe.clone().inspect(|it| self.cache.note_read_for(&manifest.name, &it.other_files))
     }
@@ -117,9 +115,8 @@ impl Builder<'_> {
     ) -> Option<Arc<Recipe>> {
         let stub = self.stub(manifest, Purpose::Solution).ok()?;
         let key = files::fingerprint(&(&stub, profile.of_libraries()));
-        let recipes = self.dependencies.recipes.lock();
-        let known = recipes.get(&key).and_then(|once| once.get()?.clone().ok());
-        drop(recipes);
+        let known =
+            self.dependencies.recipes.lock().get(&key).and_then(|it| it.get()?.clone().ok());
         let recipe = known.or_else(|| self.load(key).map(Arc::new));
         recipe.inspect(|it| self.cache.note_read_for(&manifest.name, &it.other_files))
     }

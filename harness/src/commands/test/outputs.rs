@@ -63,8 +63,7 @@ impl KeptOutputs {
             stderr.drain(..stderr.len().saturating_sub(STDERR_BYTES));
             let output = record.output.clone().unwrap_or_default();
             let kept = KeptCase { input, message: report.message.clone(), output, stderr };
-            let mut keeper = keeper.lock();
-            keeper.offer(kept, case.input.size(), report.verdict.is_failure());
+            keeper.lock().offer(kept, case.input.size(), report.verdict.is_failure());
         }
         match self.paths.get(&case.name).zip(record.output.as_ref()) {
             Some((path, output)) => path.write(output),

@@ -49,18 +49,7 @@ pub struct Engine<'a> {
     _at_work: Option<files::Lock>,
 }
 
-#[derive(Default)]
-struct CommandSet(Mutex<HashSet<Vec<OsString>>>);
-
-impl CommandSet {
-    fn contains(&self, command: &[OsString]) -> bool {
-        self.0.lock().contains(command)
-    }
-
-    fn insert(&self, command: &[OsString]) {
-        self.0.lock().insert(command.to_vec());
-    }
-}
+type CommandSet = Mutex<HashSet<Vec<OsString>>>;
 
 /// Whether a command is building or judging for a user who waits.
 pub fn is_any_at_work(workspace: &Workspace) -> bool {
@@ -131,19 +120,19 @@ impl<'a> Engine<'a> {
     /// Runs the case a second time, alone, if load may have decided it. `None` if cancelled.
     pub fn judge(&self, job: Job, concurrency: Concurrency) -> Option<Judged> {
         let command = &job.setup.solution.command;
-        let may_be_scanned = os::SCANS_NEW_PROGRAMS && !self.started.contains(command);
+        let may_be_scanned = os::SCANS_NEW_PROGRAMS && !self.started.lock().contains(command);
         let shared = self.machine.read();
         let judged = self.judge_once(job, Wiring::Plain)?;
         drop(shared);
         if may_be_scanned {
-            self.started.insert(command);
+            self.started.lock().insert(command.clone());
         }
         let Cause::Breach(breach) = &judged.grade.cause else { return Some(judged) };
         let is_doubtful = || {
             let during = Circumstances {
                 others_ran: concurrency == Concurrency::WithOthers,
                 may_be_scanned,
-                is_known_to_be_slow: self.slow.contains(command),
+                is_known_to_be_slow: self.slow.lock().contains(command),
             };
             deserves_second_run(breach, judged.stopped(), during)
         };
@@ -157,7 +146,7 @@ impl<'a> Engine<'a> {
         }
         let second = self.judge_once(job, Wiring::Plain)?;
         if second.grade.cause == Cause::Breach(Breach::Cpu) && judged.stopped().is_some() {
-            self.slow.insert(command);
+            self.slow.lock().insert(command.clone());
         }
         Some(second)
     }
