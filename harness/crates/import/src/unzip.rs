@@ -1,6 +1,7 @@
 //! Unpacks a zip into plain files. No link is ever made, so no later entry can be led outside.
 
 use anyhow::{Context, Result, ensure};
+use flate2 as _; // Its default features give `zip` a decompressor.
 use gavel_os::{Cancel, files};
 use gavel_text as text;
 use std::collections::BTreeMap;
