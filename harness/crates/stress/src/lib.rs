@@ -22,3 +22,4 @@ pub use examine::{Failure, HuntContext};
 pub use helpers::{Given, Helpers};
 pub use hunt::{Budget, Hunted, hunt};
 pub use maker::{InputRequest, Maker};
+pub use peer::old_kit_advice;

@@ -109,7 +109,7 @@ impl Peer {
             match self.next_message() {
                 Some((b'V', fields)) => {
                     let version = fields.first().and_then(|field| unpack(field).pop());
-                    ensure!(version >= Some(VERSION), old_kit());
+                    ensure!(version >= Some(VERSION), old_kit_advice());
                     ensure!(
                         version == Some(VERSION),
                         "crates/kit is newer than this Gavel; install the latest"
@@ -117,12 +117,12 @@ impl Peer {
                     self.has_named_version = true;
                 }
                 Some((tag, fields)) => {
-                    ensure!(self.has_named_version, old_kit());
+                    ensure!(self.has_named_version, old_kit_advice());
                     return Ok(Heard::Message(tag, fields));
                 }
                 None if !self.supervisor.is_running(self.process) => {
                     let run = self.supervisor.finish(self.process)?;
-                    ensure!(self.has_named_version || run.stopped.is_some(), old_kit());
+                    ensure!(self.has_named_version || run.stopped.is_some(), old_kit_advice());
                     return Ok(Heard::Ended(run));
                 }
                 None => {
@@ -163,6 +163,6 @@ impl Peer {
     }
 }
 
-fn old_kit() -> String {
+pub fn old_kit_advice() -> String {
     format!("crates/kit is from an older Gavel; run `{} init --update` to update it", program())
 }
