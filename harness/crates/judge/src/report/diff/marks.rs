@@ -58,7 +58,6 @@ fn window(line: &[u8], focus: usize, width: usize) -> Range<usize> {
         return 0..line.len();
     }
     let room = width.saturating_sub(CUT_MARKS).max(8);
-    let focus = focus.min(line.len());
     let start = gavel_text::boundary(line, focus.saturating_sub(room / 2));
     let after_blank = (start..=focus).find(|&at| at == 0 || is_blank(line[at - 1]));
     let start = after_blank.filter(|at| at - start < LONG_WORD_BYTES).unwrap_or(start);

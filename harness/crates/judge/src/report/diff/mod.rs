@@ -40,7 +40,8 @@ pub fn render(
         Painter { rules, show_blanks, gutter, width, lines: Vec::new(), clipped: false };
     let is_same = |row: &Row| matches!(row, Row::Same(_));
     let mut changed = 0;
-    let mut hidden_lines = line_count(actual);
+    let actual_lines = line_count(actual);
+    let mut hidden_lines = actual_lines;
     let mut in_gap = false;
     for (index, row) in rows.iter().enumerate() {
         let nearby =
@@ -63,8 +64,8 @@ pub fn render(
             0 => "cut".to_owned(),
             lines => format!("{} not shown", text::count(lines, "output line")),
         };
-        let sizes = format!("got {}, expected {}", size(actual), size(expected));
-        painter.lines.push(paint(DIM, format!("… {what}; {sizes}")));
+        let (got, wanted) = (size(actual, actual_lines), size(expected, line_count(expected)));
+        painter.lines.push(paint(DIM, format!("… {what}; got {got}, expected {wanted}")));
     }
     let title = format!("diff ({}, {})", paint(GREEN, "- expected"), paint(RED, "+ got"));
     Diff { section: Section::new(title, painter.lines), cut }
@@ -77,8 +78,8 @@ fn largest_number(row: &Row) -> usize {
     }
 }
 
-fn size(text: &[u8]) -> String {
-    format!("{} ({})", text::count(line_count(text), "line"), about_size(text.len() as u64))
+fn size(text: &[u8], lines: usize) -> String {
+    format!("{} ({})", text::count(lines, "line"), about_size(text.len() as u64))
 }
 
 struct Painter<'a> {
