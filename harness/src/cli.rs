@@ -498,7 +498,7 @@ pub struct Stress {
     /// Take the answers from this other solution or source file
     #[arg(long, value_name = "SOLUTION")]
     pub against: Option<String>,
-    /// Take the inputs from this source file, whose program gets a seed as its argument
+    /// Take the inputs from this source file, whose program gets a seed and then any words after the file's name
     #[arg(long, value_name = "FILE")]
     pub generator: Option<PathBuf>,
     /// Repeat an earlier stress test [default: a new seed]
@@ -510,7 +510,7 @@ pub struct Stress {
     /// Stop after this long [default: 10s, unless --runs is given]
     #[arg(long)]
     pub time: Option<Time>,
-    /// Try the smallest and the largest inputs instead; with --time, go on to vary the slowest
+    /// Try the smallest and the largest inputs instead, and search for the slowest; --time lets that go on
     #[arg(long, conflicts_with = "runs")]
     pub max: bool,
     #[command(flatten)]

@@ -1,11 +1,13 @@
 //! Support for the programs in a problem's `kit/` folder: its checker, its interactor, and
 //! the generator and brute force that `stress` uses. None of it reaches a submission.
 
-mod extreme;
 mod jury;
 mod os;
 mod rng;
+mod shaper;
 mod shapes;
+#[doc(hidden)]
+pub mod shared;
 pub mod testing;
 mod wire;
 mod worker;
@@ -43,29 +45,39 @@ macro_rules! require {
     }};
 }
 
-/// Defines the `main` of `kit/stress.rs` from a solution, a generator and, optionally, a
-/// brute force. The word `main` in place of the solution stands for a plain `fn main()`.
+/// Defines the `main` of `kit/stress.rs` from a solution, a generator and a brute force:
+/// `stress!(solve, generate, brute)`, `stress!(solve, generate)`, or `stress!(solve, brute = brute)`
+/// for inputs from the problem's description. The word `main` in place of the solution stands for a
+/// plain `fn main()`.
 #[macro_export]
 macro_rules! stress {
     (main, $($helpers:tt)+) => {
         $crate::stress!($crate::only_as_a_process, $($helpers)+);
     };
-    ($solve:path, $generate:path $(,)?) => {
-        $crate::stress!(@main $solve, $generate, None);
+    (@call $function:path) => {
+        |from, out| $function(from, out).map_err(|error| error.to_string())
     };
-    ($solve:path, $generate:path, $brute:path $(,)?) => {
-        $crate::stress!(@main $solve, $generate, Some(|input, out| {
-            $brute(input, out).map_err(|error| error.to_string())
-        }));
-    };
-    (@main $solve:path, $generate:path, $brute:expr) => {
+    (@main $solve:path, $generate:expr, $brute:expr) => {
         fn main() {
             $crate::Worker {
-                solve: |input, out| $solve(input, out).map_err(|error| error.to_string()),
-                generate: |rng, out| $generate(rng, out).map_err(|error| error.to_string()),
+                solve: $crate::stress!(@call $solve),
+                generate: $generate,
                 brute: $brute,
             }
             .serve()
         }
+    };
+    ($solve:path, brute = $brute:path $(,)?) => {
+        $crate::stress!(@main $solve, None, Some($crate::stress!(@call $brute)));
+    };
+    ($solve:path, $generate:path $(,)?) => {
+        $crate::stress!(@main $solve, Some($crate::stress!(@call $generate)), None);
+    };
+    ($solve:path, $generate:path, $brute:path $(,)?) => {
+        $crate::stress!(
+            @main $solve,
+            Some($crate::stress!(@call $generate)),
+            Some($crate::stress!(@call $brute))
+        );
     };
 }

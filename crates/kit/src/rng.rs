@@ -3,7 +3,10 @@
 //! Every value comes from a *choice*: a number from zero up, where zero is the simplest.
 //! The harness shrinks a failure by replaying the generator on fewer and lower choices.
 
-use crate::extreme::Extreme;
+use crate::shaper::Shaper;
+use crate::shared::extreme::Extreme;
+use crate::shared::random::Random;
+use crate::shared::{Interval, Kind};
 use std::ops::{Bound, RangeBounds};
 
 /// A hunt's sizes may grow by one after this many cases.
@@ -11,24 +14,16 @@ const CASES_PER_SIZE: u64 = 8;
 /// A generator that rejects draws in a loop may never end on a replay's zeros.
 const MAX_DRAWS_PAST_REPLAY: usize = 100_000;
 
-/// What a choice stands for. The shrinker knows these numbers.
-#[derive(Clone, Copy)]
-pub(crate) enum Kind {
-    Value = 0,
-    Size = 1,
-    Parent = 2,
-}
-
 enum Mode {
     Growing { size_cap: u64 },
     Max,
-    Extreme(Extreme),
+    Extreme(Box<Shaper>),
     Uniform,
     Replay { choices: Vec<u64>, next: usize },
 }
 
 pub struct Rng {
-    state: u64,
+    pub(crate) random: Random,
     mode: Mode,
     /// Choice, highest possible choice and kind of each draw.
     record: Option<Vec<[u64; 3]>>,
@@ -57,34 +52,40 @@ impl Rng {
     /// The source for case `index` of a hunt. Later cases may be larger.
     pub fn for_case(seed: u64, index: u64) -> Self {
         let size_cap = index / CASES_PER_SIZE;
-        Self::new(mix(mix(seed) ^ index), Mode::Growing { size_cap })
+        Self::new(Random::new(seed, index), Mode::Growing { size_cap })
     }
 
     /// The source for a maximum-size case: every [`size`](Self::size) is as large as allowed.
     pub fn for_max_case(seed: u64) -> Self {
-        Self::new(mix(seed), Mode::Max)
+        Self::new(Random::of_seed(seed), Mode::Max)
     }
 
     /// The source for a scored problem's input: draws favour no value, and limits are full.
     pub fn uniform(seed: u64) -> Self {
-        Self::new(mix(seed), Mode::Uniform)
+        Self::new(Random::of_seed(seed), Mode::Uniform)
     }
 
     pub(crate) fn for_extreme(seed: u64, extreme: Extreme) -> Self {
-        Self::new(mix(seed), Mode::Extreme(extreme))
+        Self::new(Random::of_seed(seed), Mode::Extreme(Box::new(Shaper::new(extreme))))
     }
 
-    pub(crate) fn extreme(&mut self) -> Option<&mut Extreme> {
-        if let Mode::Extreme(extreme) = &mut self.mode { Some(extreme) } else { None }
+    pub(crate) fn shaper(&mut self) -> Option<&mut Shaper> {
+        if let Mode::Extreme(shaper) = &mut self.mode { Some(shaper) } else { None }
+    }
+
+    /// `None` unless this is an extreme input.
+    fn shaped(&mut self, low: i128, high: i128) -> Option<i128> {
+        let Mode::Extreme(shaper) = &mut self.mode else { return None };
+        Some(shaper.value(Interval { low, high }, &mut self.random))
     }
 
     pub(crate) fn replaying(choices: &[u64]) -> Self {
         let choices = choices.to_vec();
-        Self::new(0, Mode::Replay { choices, next: 0 })
+        Self::new(Random::of_seed(0), Mode::Replay { choices, next: 0 })
     }
 
-    fn new(state: u64, mode: Mode) -> Self {
-        Self { state, mode, record: None, last_value: 0 }
+    fn new(random: Random, mode: Mode) -> Self {
+        Self { random, mode, record: None, last_value: 0 }
     }
 
     pub(crate) fn recording(&mut self) -> &mut Self {
@@ -103,8 +104,8 @@ impl Rng {
     pub fn int<T: Integer>(&mut self, range: impl RangeBounds<T>) -> T {
         let (low, high) = ends(range);
         let span = (high - low) as u64;
-        if let Some(offset) = self.extreme().and_then(|extreme| extreme.offset(span)) {
-            return narrow(low + i128::from(offset));
+        if let Some(value) = self.shaped(low, high) {
+            return narrow(value);
         }
         let (lowest, highest) = (choice_of(low, low, high), choice_of(high, low, high));
         let choice = self.choose(Kind::Value, span, |rng| match rng.below(16) {
@@ -125,8 +126,8 @@ impl Rng {
     pub fn size(&mut self, range: impl RangeBounds<usize>) -> usize {
         let (low, high) = ends(range);
         let span = (high - low) as u64;
-        if let Some(extreme) = self.extreme() {
-            return extreme.size(narrow(low), narrow(high));
+        if let Some(shaper) = self.shaper() {
+            return shaper.size(narrow(low), narrow(high));
         }
         let choice = self.choose(Kind::Size, span, |rng| {
             let Mode::Growing { size_cap } = rng.mode else {
@@ -152,8 +153,8 @@ impl Rng {
     #[track_caller]
     pub fn index(&mut self, len: usize) -> usize {
         assert!(len > 0, "there is nothing to choose from");
-        match self.extreme().and_then(|extreme| extreme.offset(len as u64 - 1)) {
-            Some(offset) => offset as usize,
+        match self.shaped(0, len as i128 - 1) {
+            Some(index) => index as usize,
             None => self.any_index(len),
         }
     }
@@ -168,7 +169,7 @@ impl Rng {
     pub fn chance(&mut self, probability: f64) -> bool {
         const STEPS: u64 = 1 << 53;
         let is_open = probability > 0.0 && probability < 1.0;
-        if let Some(kind) = self.extreme().and_then(|it| it.only_kind()).filter(|_| is_open) {
+        if let Some(kind) = self.shaper().and_then(Shaper::only_kind).filter(|_| is_open) {
             return kind > 0;
         }
         let sample = |rng: &mut Self| (rng.below(STEPS) as f64) < probability * STEPS as f64;
@@ -205,27 +206,18 @@ impl Rng {
         matches!(self.mode, Mode::Uniform)
     }
 
-    pub(crate) fn below(&mut self, bound: u64) -> u64 {
+    fn below(&mut self, bound: u64) -> u64 {
         self.up_to(bound - 1)
     }
 
     fn up_to(&mut self, max: u64) -> u64 {
-        self.state = self.state.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        ((u128::from(mix(self.state)) * (u128::from(max) + 1)) >> 64) as u64
+        self.random.up_to(max)
     }
 
-    /// Every bit length is equally likely, so small values stay common in a wide range.
+    /// Small values stay common in a wide range.
     fn up_to_any_scale(&mut self, max: u64) -> u64 {
-        let bits = self.up_to((u64::BITS - max.leading_zeros()).into());
-        self.up_to(max.min(((1u128 << bits) - 1) as u64))
+        self.random.of_any_scale(max.into()) as u64
     }
-}
-
-/// The SplitMix64 finaliser.
-fn mix(mut bits: u64) -> u64 {
-    bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-    bits ^ (bits >> 31)
 }
 
 #[track_caller]

@@ -6,7 +6,7 @@
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Write};
 
-const VERSION: u64 = 3;
+const VERSION: u64 = 4;
 
 pub struct Wire {
     requests: BufReader<File>,

@@ -2,17 +2,19 @@
 //! It catches nothing: when it dies, the harness examines that case in fresh processes.
 
 use crate::Rng;
-use crate::extreme::Extreme;
+use crate::shared::digest;
+use crate::shared::extreme::Extreme;
 use crate::wire::{Wire, numbers};
 use std::fs::File;
 use std::io::Write;
 use std::{env, process};
 
 type Solver = fn(&[u8], &mut Vec<u8>) -> Result<(), String>;
+type Generator = fn(&mut Rng, &mut Vec<u8>) -> Result<(), String>;
 
 pub struct Worker {
     pub solve: Solver,
-    pub generate: fn(&mut Rng, &mut Vec<u8>) -> Result<(), String>,
+    pub generate: Option<Generator>,
     pub brute: Option<Solver>,
 }
 
@@ -56,9 +58,8 @@ impl Worker {
                     self.hunt(&mut wire, &mut progress, seed, first..end, send_all == 1)?;
                 }
                 (b'G', &[seed, index]) => self.send_input(&mut wire, Rng::for_case(seed, index))?,
-                (b'M', &[seed]) => self.send_input(&mut wire, Rng::for_max_case(seed))?,
-                (b'X', &[seed, sizes, values, tree]) => {
-                    let extreme = Extreme::from_numbers(sizes, values, tree);
+                (b'X', &[seed, number]) => {
+                    let extreme = Extreme::numbered(seed, number);
                     self.send_input(&mut wire, Rng::for_extreme(seed, extreme))?;
                 }
                 (b'U', &[seed]) => self.send_input(&mut wire, Rng::uniform(seed))?,
@@ -68,9 +69,11 @@ impl Worker {
         }
     }
 
+    /// A reply without fields says that there is no generator.
     fn send_input(&self, wire: &mut Wire, mut rng: Rng) -> crate::Result<()> {
+        let Some(generate) = self.generate else { return Ok(wire.send(b'I', &[])?) };
         let mut input = Vec::new();
-        (self.generate)(rng.recording(), &mut input)?;
+        generate(rng.recording(), &mut input)?;
         Ok(wire.send(b'I', &[&input, &rng.record()])?)
     }
 
@@ -83,12 +86,13 @@ impl Worker {
         cases: std::ops::Range<u64>,
         send_all: bool,
     ) -> crate::Result<()> {
+        let generate = self.generate.ok_or("there is no generator")?;
         let (mut input, mut output, mut answer) = (Vec::new(), Vec::new(), Vec::new());
         for index in cases {
             input.clear();
             output.clear();
             answer.clear();
-            (self.generate)(&mut Rng::for_case(seed, index), &mut input)?;
+            generate(&mut Rng::for_case(seed, index), &mut input)?;
             (self.solve)(&input, &mut output)?;
             if let Some(brute) = self.brute {
                 brute(&input, &mut answer)?;
@@ -98,8 +102,9 @@ impl Worker {
                 // A crash in the next case must not take this one's output with it.
                 wire.flush()?;
             }
-            // The file's length tells the harness which case a crash or hang belongs to.
-            progress.write_all(b".")?;
+            // The file's length also tells the harness which case a crash or hang belongs to.
+            let answer = if self.brute.is_some() { &answer } else { &output };
+            progress.write_all(&digest::record(&input, answer))?;
         }
         Ok(wire.send(b'E', &[])?)
     }

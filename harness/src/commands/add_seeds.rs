@@ -169,13 +169,13 @@ fn one_by_one(
         .generator
         .as_ref()
         .map(|it| Source::of_external(it, &case_dir(&plan.problem.name)));
-    let given = Given { generator: source.as_ref(), reference: None };
+    let given = Given { generator: source.as_ref(), arguments, reference: None };
     Helpers::check_available(plan, suite, given)?;
     let helpers = Helpers::build(engine, plan, suite, given)?;
     let mut maker = Maker::new(engine, &helpers, GENERATOR_TIME);
-    maker.arguments = arguments;
+    helpers.warning.iter().for_each(ui::warning);
     each_seed(engine, seeds, |seed| {
-        let generated = maker.generate(InputRequest::Uniform { seed })?;
+        let generated = maker.generate(&InputRequest::Uniform { seed })?;
         let path = dir.join(seed.to_string());
         files::create(&path, generated.input.as_slice()).map(|()| Data::File(path))
     })

@@ -48,13 +48,12 @@ pub fn report(review: Review) -> Prepared {
         Attacked::NotPossible => {}
         Attacked::Survived(survival) => {
             ui::print_aside(survival.summary.in_words(&review.plan.settings));
-            if let Some(passed) = survival.hunted {
-                let inputs = text::count(passed as usize, "small input");
-                ui::print_aside(format!("    a stress test passed on {inputs}"));
-            }
+            survival.hunted.iter().for_each(|words| ui::print_aside(format!("    {words}")));
+            survival.possible.iter().for_each(|possible| ui::print_aside(&possible.words));
+            survival.summary.gaps.iter().for_each(ui::warning);
             survival.summary.warnings.iter().for_each(ui::warning);
         }
-        Attacked::Failed(_, found) => ui::print_aside(found.in_words(&review.plan, None)),
+        Attacked::Failed(found) => ui::print_aside(found.in_words(&review.plan, None)),
     }
     review.advice.notes.iter().for_each(ui::note);
     review.advice.warnings.iter().for_each(ui::warning);

@@ -92,6 +92,7 @@ pub fn set(
     let mut settings = vec![("input-format", value.as_str())];
     settings.extend(allowance.as_deref().map(|it| ("statement-allows", it)));
     let path = config_edit::set(&mut Store::open(workspace)?, &problem.name, &settings)?;
+    described::set_aside_misfits(workspace, &problem.name)?;
     let heading = format!("set input-format in {}", files::shown(&path));
     show(&heading, &description, example.as_deref(), format)
 }

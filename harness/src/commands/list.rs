@@ -89,7 +89,7 @@ fn table(rows: &[Row]) -> String {
                 escape(error.lines().next().unwrap_or_default())
             );
         }
-        let verdict = status_cell(row.status);
+        let verdict = status_cell(&row.status);
         let gap = " ".repeat("verdict".len().saturating_sub(ui::width(&verdict)));
         let about = Vec::from_iter(
             row.title.iter().map(|it| clip(it, 80)).chain(row.url.iter().map(escape)),

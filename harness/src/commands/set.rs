@@ -28,8 +28,8 @@ pub fn set(workspace: &Workspace, args: &Set) -> Result<u8> {
         described::vetted(text, &Suite::load_or_empty(&problem.name)?.cases)
             .context("nothing was changed")?;
     }
-    let store = &mut Store::open(workspace)?;
-    let path = config_edit::set(store, &problem.name, &pairs).context("nothing was changed")?;
+    let path = config_edit::set(&mut Store::open(workspace)?, &problem.name, &pairs)
+        .context("nothing was changed")?;
     ui::print(escape(format!("set {} in {}", settings.join(" and "), files::shown(&path))));
-    Ok(0)
+    described::set_aside_misfits(workspace, &problem.name).map(|()| 0)
 }

@@ -2,38 +2,30 @@
 
 use crate::cli::Stress;
 use anyhow::{Result, ensure};
-use gavel_build::plan::{self, MAIN, Plan, Profile, Setup, Solutions, Source};
+use gavel_build::plan::{self, MAIN, Plan, Profile, Solutions, Source};
+use gavel_input::tally::MOST_INPUTS;
 use gavel_judge::engine::Engine;
 use gavel_judge::report::human::Layout;
 use gavel_judge::results::ProblemResult;
 use gavel_os::invocation::program;
 use gavel_os::ui::{self, GREEN, YELLOW, paint};
-use gavel_stress::extremes::Attack;
 use gavel_stress::{
-    Budget, Failure, Given, Helpers, HuntContext, Hunted, Recorder, confirm, described, hunt,
+    Basis, Budget, Build, Found, Given, Helpers, Hunt, Hunted, Persistence, Testbed, described,
+    try_extremes,
 };
 use gavel_text::count;
-use gavel_text::units::{about_size, about_time};
+use gavel_text::units::about_time;
 use gavel_workspace::cases::{Case, Suite};
 use gavel_workspace::config::Config;
 use gavel_workspace::{Problem, Verdict, Workspace};
 use std::hash::{BuildHasher, RandomState};
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::time::Duration;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const SHRINK_TIME: Duration = Duration::from_secs(25);
 /// A hunt that tried fewer cases than this has shown little.
 const FEW_CASES: u64 = 200;
-
-/// One hunt.
-struct Session<'a> {
-    context: HuntContext<'a>,
-    plan: &'a Plan,
-    config: &'a Config,
-    budget: &'a Budget,
-    /// The solution is built with overflow checks and debug assertions.
-    is_checked: bool,
-}
 
 pub fn stress(workspace: &Workspace, args: &Stress) -> Result<u8> {
     super::use_jobs(&args.jobs)?;
@@ -42,13 +34,11 @@ pub fn stress(workspace: &Workspace, args: &Stress) -> Result<u8> {
 
 pub fn run(engine: &Engine, problem: &Problem, args: &Stress) -> Result<u8> {
     let workspace = engine.workspace;
+    described::set_aside_misfits(workspace, &problem.name)?;
     let suite = Suite::load_or_empty(&problem.name)?;
     let plan = Plan::without_cases(problem, &suite, &Solutions::one(workspace, &args.solution))?;
-    let generator = args
-        .generator
-        .as_ref()
-        .map(|path| Source::of_file(&workspace.user_path(path)))
-        .transpose()?;
+    let generator =
+        args.generator.as_deref().map(|typed| generator(workspace, typed)).transpose()?;
     let reference = args
         .against
         .as_deref()
@@ -58,7 +48,9 @@ pub fn run(engine: &Engine, problem: &Problem, args: &Stress) -> Result<u8> {
         generator.is_none() || !args.max,
         "--max needs the sizes of a description or of a Rust generator, so it cannot go with --generator"
     );
-    let given = Given { generator: generator.as_ref(), reference: reference.as_ref() };
+    let (generator, arguments) = generator.unzip();
+    let arguments = &arguments.unwrap_or_default();
+    let given = Given { generator: generator.as_ref(), arguments, reference: reference.as_ref() };
     Helpers::check_available(&plan, &suite, given)?;
     let profile = if args.max { Profile::RELEASE } else { Profile::STRESS };
     let build_helpers = |given| Helpers::build(engine, &plan, &suite, given);
@@ -67,43 +59,43 @@ pub fn run(engine: &Engine, problem: &Problem, args: &Stress) -> Result<u8> {
     let Some(built) = built? else { return Ok(Verdict::CompileError.exit_code()) };
     let (setup, helpers) = (engine.set_up(&plan, built.program)?, helpers?);
     described::check_cases(helpers.description(), &suite.cases)?;
-    let config = &suite.config;
+    helpers.warning.iter().for_each(ui::warning);
+    let is_checked = !args.max && plan.entries[0].source.is_rust();
+    let mut bed = Testbed {
+        engine,
+        plan: &plan,
+        suite: &suite,
+        setup,
+        build: if is_checked { Build::Checked } else { Build::Release },
+        helpers,
+        jobs: rayon::current_num_threads(),
+        show_status: ui::status,
+    };
+    let time = args.time.map(|time| time.0);
     if args.max {
-        let recorder = Recorder {
-            engine,
-            plan: &plan,
-            config,
-            setup: &setup,
-            helpers: &helpers,
-            is_checked: false,
-        };
-        let (seed, time) = (args.seed.unwrap_or(0), args.time.map(|time| time.0));
-        return try_extremes(&Attack { recorder, cases: &suite.cases, seed, time });
+        return extremes(&bed, Persistence { seed: args.seed.unwrap_or(0), time });
+    }
+    let could_ask_main =
+        plan.entries[0].name != MAIN && plan.jury.is_empty() && !problem.is_unstarted();
+    if could_ask_main && Hunt::new(&bed).is_ok_and(|hunt| !hunt.has_answers()) {
+        ui::note("there is no brute force, so the main solution gives the answers");
+        bed.helpers = build_helpers(Given { reference: Some(&Source::Main), ..given })?;
     }
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000_000);
-    let mut context = match HuntContext::new(engine, &plan, setup, helpers) {
-        Ok(context) => context,
-        Err(fault) => return print_fault(engine, &plan, &fault, seed),
+    let time = time.or(args.runs.is_none().then_some(DEFAULT_TIME));
+    hunt(&bed, Budget { seed, runs: args.runs, time, shrink_time: SHRINK_TIME })
+}
+
+/// A source file, and the words that follow it.
+fn generator(workspace: &Workspace, typed: &Path) -> Result<(Source, Vec<String>)> {
+    let whole = workspace.user_path(typed);
+    let Some((file, rest)) =
+        typed.to_str().and_then(|it| it.split_once(' ')).filter(|_| !whole.is_file())
+    else {
+        return Ok((Source::of_file(&whole)?, Vec::new()));
     };
-    if plan.entries[0].name != MAIN
-        && plan.jury.is_empty()
-        && !context.has_reference
-        && !problem.is_unstarted()
-    {
-        ui::note("there is no brute force, so the main solution gives the answers");
-        let helpers = build_helpers(Given { reference: Some(&Source::Main), ..given })?;
-        context = HuntContext::new(engine, &plan, context.setup, helpers)?;
-    }
-    let time = args.time.map(|time| time.0).or(args.runs.is_none().then_some(DEFAULT_TIME));
-    let budget = Budget { seed, runs: args.runs, time };
-    Session {
-        context,
-        plan: &plan,
-        config,
-        budget: &budget,
-        is_checked: plan.entries[0].source.is_rust(),
-    }
-    .hunt()
+    let arguments = rest.split_whitespace().map(String::from).collect();
+    Ok((Source::of_file(&workspace.user_path(file.as_ref()))?, arguments))
 }
 
 /// A further solution, or else a source file.
@@ -133,153 +125,137 @@ fn reference(workspace: &Workspace, plan: &Plan, config: &Config, typed: &str) -
     Ok(source)
 }
 
-fn try_extremes(attack: &Attack) -> Result<u8> {
-    let Recorder { engine, plan, helpers, .. } = attack.recorder;
-    let outcome = match attack.run() {
-        Ok(outcome) => outcome,
-        Err(fault) => return print_fault(engine, plan, &fault, attack.seed),
+fn extremes(bed: &Testbed, persistence: Persistence) -> Result<u8> {
+    let plan = bed.plan;
+    let tried = match try_extremes(bed, persistence) {
+        Ok(tried) => tried,
+        Err(fault) => return print_fault(bed, &fault, persistence.seed),
     };
-    outcome.summary.warnings.iter().for_each(ui::warning);
-    if let Some((shape, found)) = outcome.failure {
-        ui::print(format!("the extreme input `{shape}` fails\n{}", found.in_words(plan, None)));
+    tried.summary.warnings.iter().for_each(ui::warning);
+    if let Some(found) = &tried.found.sure {
+        ui::print(format!("{} fails\n{}", found.label, found.in_words(plan, None)));
         return Ok(found.result.verdict.exit_code());
     }
-    ui::print(outcome.summary.in_words(&plan.settings));
-    if let Some(case) = outcome.random_input.filter(|_| helpers.description().is_none()) {
-        let kept = attack.recorder.save(&mut Case { name: "max".into(), ..case })?;
+    ui::print(tried.summary.in_words(&plan.settings));
+    tried.summary.gaps.iter().for_each(ui::warning);
+    if let Some(case) = tried.random_input.filter(|_| bed.helpers.description().is_none()) {
+        let kept = bed.save(&mut Case { name: "max".into(), ..case })?;
         ui::print(kept.in_words(&plan.problem.name));
     }
-    Ok(0)
+    Ok(print_possible(&tried.found))
+}
+
+/// Returns the exit code.
+fn print_possible(found: &Found) -> u8 {
+    found.possible.iter().for_each(|it| ui::print(&it.words));
+    found.possible.first().map_or(0, |it| it.verdict.exit_code())
 }
 
 /// For what is not the solution's fault.
-fn print_fault(engine: &Engine, plan: &Plan, fault: &anyhow::Error, seed: u64) -> Result<u8> {
-    engine.cancel.check()?;
+fn print_fault(bed: &Testbed, fault: &anyhow::Error, seed: u64) -> Result<u8> {
+    bed.engine.cancel.check()?;
     let message = format!("{}\nseed: {seed}", format!("{fault:#}").trim_end());
-    let report = ProblemResult::error(&plan.problem.name, message);
+    let report = ProblemResult::error(&bed.plan.problem.name, message);
     ui::print(Layout::brief().problem(&report));
     Ok(report.exit_code())
 }
 
-impl Session<'_> {
-    fn hunt(&self) -> Result<u8> {
-        let (engine, plan, seed) = (self.context.engine, self.plan, self.budget.seed);
-        let started = Instant::now();
-        let show_progress = |cases: u64| {
-            let rate = cases as f64 / started.elapsed().as_secs_f64();
-            ui::status(&format!("{cases} cases, {rate:.0}/s, seed {seed}"));
-        };
-        let mut hunted = hunt(&self.context, self.budget, show_progress);
-        let time = started.elapsed();
-        if hunted.gave_up_workers {
-            ui::note(
-                "each case needed its own process, which is far slower; the usual causes are state in a \
-                 static, and using stdin or stdout instead of `reader` and `writer`",
-            );
-        }
-        if engine.cancel.is_set() && !matches!(hunted.finding, Some((_, Ok(_)))) {
-            return self.all_clear(&hunted, time);
-        }
-        if let Some((index, finding)) = hunted.finding.take() {
-            return self.conclude(index, finding);
-        }
-        let Some(built) = super::build_solution(engine, plan, Profile::RELEASE)? else {
-            return Ok(Verdict::CompileError.exit_code());
-        };
-        // Only Rust has a second build.
-        if built.program.command == self.context.setup.solution.command {
-            return self.all_clear(&hunted, time);
-        }
-        ui::status("running some of the cases on the judge's build");
-        let setup = Setup { solution: built.program, ..self.context.setup.clone() };
-        let context = HuntContext::new(engine, plan, setup, self.context.helpers.clone())?;
-        match confirm(&context, seed, hunted.tried).filter(|_| !engine.cancel.is_set()) {
-            Some((index, finding)) => {
-                ui::note(
-                    "this case passed with overflow checks, but fails on the judge's build; see whether kit/stress.rs names \
-                     the real solution, and whether a `debug_assert!` has a side effect",
-                );
-                Session { context, is_checked: false, ..*self }.conclude(index, finding)
-            }
-            None => self.all_clear(&hunted, time),
-        }
-    }
-
-    fn conclude(&self, index: u64, finding: Result<Failure>) -> Result<u8> {
-        let fault = match finding {
-            Ok(failure) => return self.narrow_down(index, failure),
-            Err(fault) => format!("{fault:#}"),
-        };
-        let fault = anyhow::anyhow!("{}\nfound at case {}", fault.trim_end(), index + 1);
-        print_fault(self.context.engine, self.plan, &fault, self.budget.seed)
-    }
-
-    fn all_clear(&self, hunted: &Hunted, time: Duration) -> Result<u8> {
-        let (name, seed) = (&self.plan.problem.name, self.budget.seed);
-        let is_interrupted = self.context.engine.cancel.is_set();
-        let left_out = hunted.tried - hunted.passed;
-        ensure!(
-            hunted.passed > 0 || left_out == 0 || is_interrupted,
-            "the reference answered none of the {left_out} inputs; check it, and the description of the input"
+fn hunt(bed: &Testbed, budget: Budget) -> Result<u8> {
+    let run = |hunt: Hunt| Ok((hunt.run(budget, ui::print)?, hunt.basis()));
+    let (hunted, basis) = match Hunt::new(bed).and_then(run) {
+        Ok(both) => both,
+        Err(fault) => return print_fault(bed, &fault, budget.seed),
+    };
+    if hunted.gave_up_workers {
+        ui::note(
+            "each case needed its own process, which is far slower; the usual causes are state in a \
+             static, and using stdin or stdout instead of `reader` and `writer`",
         );
-        let cases = count(hunted.passed as usize, "case");
-        let (word, only) = match hunted.passed {
-            _ if is_interrupted => (paint(YELLOW.bold(), "interrupted"), ""),
-            ..FEW_CASES => (paint(YELLOW.bold(), "ok"), "only "),
-            _ => (paint(GREEN.bold(), "ok"), ""),
-        };
-        let rate = hunted.passed as f64 / time.as_secs_f64();
-        ui::print(format!(
-            "{word}: no failure of {name} in {only}{cases} in {} ({rate:.0}/s), seed {seed}",
-            about_time(time)
-        ));
-        if is_interrupted {
-            return Ok(0);
-        }
-        if self.plan.entries[0].source.is_rust() {
-            ui::print("    some of them also ran on the judge's build, and passed");
-        }
-        if left_out > 0 {
-            ui::note(format!(
-                "{} were left out, since the reference was too slow or failed on such inputs",
-                count(left_out as usize, "more case")
-            ));
-        }
-        if !only.is_empty() {
-            ui::note(
-                "so few cases prove little; make the inputs smaller, or allow more with --time or --runs",
-            );
-        }
-        if self.context.setup.jury.is_empty() && !self.context.has_reference {
-            ui::note(format!(
-                "with no brute force or checker, this looked only for crashes and broken limits; `{} add-stress {name}` adds a brute force",
-                program()
-            ));
-        }
-        Ok(0)
     }
+    let Some(found) = &hunted.found.sure else {
+        print_count(bed, &hunted, budget.seed)?;
+        if hunted.found.possible.is_empty() && !bed.engine.cancel.is_set() {
+            print_weaknesses(bed, &hunted, basis);
+        }
+        return Ok(print_possible(&hunted.found));
+    };
+    if hunted.fails_only_unchecked {
+        ui::note(
+            "this case passed with overflow checks, but fails on the judge's build; see whether kit/stress.rs names \
+             the real solution, and whether a `debug_assert!` has a side effect",
+        );
+    }
+    ui::print(found.in_words(bed.plan, Some(budget.seed)));
+    if !bed.helpers.can_shrink() {
+        ui::note(
+            "this is the smallest failing input seen; it was not shrunk, which takes a description or a Rust generator",
+        );
+    }
+    Ok(found.result.verdict.exit_code())
+}
 
-    fn narrow_down(&self, index: u64, found: Failure) -> Result<u8> {
-        let Self { context, plan, config, budget, is_checked } = self;
-        let size = about_size(found.generated.input.len() as u64);
-        let lead = format!("case {} of seed {} fails", index + 1, budget.seed);
-        let progress = |size: usize| ui::status(&format!("down to {}", about_size(size as u64)));
-        let Failure { case, judged, .. } = if context.helpers.can_shrink() {
-            ui::print(format!("{lead}; shrinking its input of {size}"));
-            context.shrink(found, SHRINK_TIME, |generated| progress(generated.input.len()))
-        } else {
-            ui::print(format!("{lead}; looking for a smaller input than its {size}"));
-            context.smallest_seen(found, index, budget, progress)
-        };
-        let HuntContext { engine, setup, helpers, .. } = context;
-        let recorder = Recorder { engine, plan, config, setup, helpers, is_checked: *is_checked };
-        let found = recorder.failure(case, judged)?;
-        ui::print(found.in_words(plan, Some(budget.seed)));
-        if !helpers.can_shrink() {
-            ui::note(
-                "this is the smallest failing input seen; it was not shrunk, which takes a description or a Rust generator",
-            );
+fn print_count(bed: &Testbed, hunted: &Hunted, seed: u64) -> Result<()> {
+    let Hunted { tally, left_out, possibly_failed, time, .. } = hunted;
+    let (name, is_interrupted) = (&bed.plan.problem.name, bed.engine.cancel.is_set());
+    let tried = tally.cases + possibly_failed;
+    ensure!(
+        tried > 0 || *left_out == 0 || is_interrupted,
+        "the reference answered none of the {left_out} inputs; check it, and the description of the input"
+    );
+    let (cases, rate) = (count(tried as usize, "case"), tried as f64 / time.as_secs_f64());
+    let ending = format!("{cases} in {} ({rate:.0}/s), seed {seed}", about_time(*time));
+    let (word, only) = match tally.different_inputs() as u64 {
+        _ if *possibly_failed > 0 => {
+            ui::print(format!("{name} may have failed {possibly_failed} of {ending}"));
+            return Ok(());
         }
-        Ok(found.result.verdict.exit_code())
+        _ if is_interrupted => (paint(YELLOW.bold(), "interrupted"), ""),
+        ..FEW_CASES => (paint(YELLOW.bold(), "ok"), if tried < FEW_CASES { "only " } else { "" }),
+        _ => (paint(GREEN.bold(), "ok"), ""),
+    };
+    ui::print(format!("{word}: no failure of {name} in {only}{ending}"));
+    let at_least = if tally.different_inputs() == MOST_INPUTS { "at least " } else { "" };
+    let confirmed = if bed.build == Build::Checked && !is_interrupted {
+        "; some also ran on the judge's build, and passed"
+    } else {
+        ""
+    };
+    ui::print(format!(
+        "    they had {at_least}{}{confirmed}",
+        count(tally.different_inputs(), "different input")
+    ));
+    Ok(())
+}
+
+/// Why a hunt that found nothing may prove little.
+fn print_weaknesses(bed: &Testbed, hunted: &Hunted, basis: Basis) {
+    let Hunted { tally, left_out, .. } = hunted;
+    if *left_out > 0 {
+        let cases = count(*left_out as usize, "more case");
+        ui::note(format!(
+            "{cases} were left out, since the reference was too slow or failed on such inputs"
+        ));
     }
+    if tally.different_inputs() == 1 && tally.cases > 1 && bed.helpers.described_inputs().is_none()
+    {
+        ui::warning(
+            "every case had the same input; the generator must take its random numbers from its seed",
+        );
+    } else if tally.cases < FEW_CASES {
+        ui::note(
+            "so few cases prove little; make the inputs smaller, or allow more with --time or --runs",
+        );
+    } else if basis != Basis::Nothing {
+        hunted.same_answers().into_iter().for_each(ui::note);
+    }
+    let what = match basis {
+        Basis::AnswersOrJury => return,
+        Basis::SingleTests => "crashes, broken limits and tests that disturb each other",
+        Basis::Nothing => "crashes and broken limits",
+    };
+    ui::note(format!(
+        "with no brute force or checker, this looked only for {what}; `{} add-stress {}` adds a brute force",
+        program(),
+        bed.plan.problem.name
+    ));
 }

@@ -1,28 +1,34 @@
 //! What `submit` tries beyond the problem's own cases: the extreme inputs, and a short stress test.
 
-use super::{Advice, Submission};
+use super::{Advice, Checks, Submission};
 use anyhow::Result;
-use gavel_build::plan::{Plan, Setup};
+use gavel_build::plan::Plan;
 use gavel_judge::engine::Engine;
 use gavel_os::invocation::{self, program};
 use gavel_os::{environment, files, ui};
-use gavel_stress::extremes::{Attack, Summary, overflow};
 use gavel_stress::{
-    Budget, Counterexample, Failure, Given, Helpers, HuntContext, Recorder, described, hunt,
+    Basis, Budget, Build, Counterexample, Given, Helpers, Hunt, Persistence, Possible, Summary,
+    Testbed, described, look_for_overflow_in_cases, try_extremes,
 };
+use gavel_text::count;
 use gavel_workspace::cases::Suite;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
-const HUNT_TIME: Duration = Duration::from_millis(700);
-const SHRINK_TIME: Duration = Duration::from_secs(3);
+const HUNT: Budget = Budget {
+    seed: 0,
+    runs: None,
+    time: Some(Duration::from_millis(500)),
+    shrink_time: Duration::from_secs(3),
+};
+/// A watch searches this long after the user's last action, on half of the cores.
+const WHILE_IDLE: Persistence = Persistence { seed: 1, time: Some(Duration::from_secs(60)) };
 
 pub enum Attacked {
     /// The problem has neither a description nor a generator.
     NotPossible,
     Survived(Box<Survival>),
-    /// With what led to it, in words.
-    Failed(String, Box<Counterexample>),
+    Failed(Box<Counterexample>),
 }
 
 /// It is remembered, so that a watch can do the work before the user submits.
@@ -30,8 +36,9 @@ pub enum Attacked {
 pub struct Survival {
     key: Option<u128>,
     pub summary: Summary,
-    /// How many inputs of the stress test passed, if there is a brute force.
-    pub hunted: Option<u64>,
+    pub possible: Vec<Possible>,
+    /// What the stress test passed, in words.
+    pub hunted: Option<String>,
 }
 
 /// `plan` has the problem's jury.
@@ -40,106 +47,116 @@ pub fn attack(
     plan: &Plan,
     suite: &Suite,
     submission: &Submission,
+    checks: Checks,
     advice: &mut Advice,
 ) -> Result<Attacked> {
     let mut setup = engine.set_up(plan, submission.program.clone())?;
     setup.settings.env.clear();
+    let jobs = rayon::current_num_threads();
+    let mut bed = Testbed {
+        engine,
+        plan,
+        suite,
+        setup,
+        build: Build::Bundle,
+        helpers: Helpers::default(),
+        jobs,
+        show_status: ui::status,
+    };
     let name = &plan.problem.name;
     if !Helpers::can_make_inputs(plan, suite) {
-        let checked = overflow::checked_build(engine, plan);
-        let harmless =
-            checked.map(|it| overflow::harmless_overflows(engine, plan, &setup, &it, &suite.cases));
-        advice
-            .warnings
-            .extend(harmless.unwrap_or_default().first().map(overflow::harmless_overflow_warning));
+        let (found, gaps) = look_for_overflow_in_cases(&bed)?;
+        advice.warnings.extend(gaps);
         advice.notes.push(format!(
             "only its own cases were tried; `{} describe {name}` adds extreme inputs",
             program()
         ));
-        return Ok(Attacked::NotPossible);
+        return Ok(found.sure.map_or(Attacked::NotPossible, Attacked::Failed));
     }
-    let helpers = Helpers::build(engine, plan, suite, Given::default())?;
-    described::check_cases(helpers.description(), &suite.cases)?;
-    let path = engine.workspace.state.extremes_record(name);
-    let key = key(engine, plan, suite, submission, &setup, &helpers);
-    if let Some(survival) =
+    bed.helpers = Helpers::build(engine, plan, suite, Given::default())?;
+    described::check_cases(bed.helpers.description(), &suite.cases)?;
+    let (path, key) = (engine.workspace.state.extremes_record(name), key(&bed, submission));
+    let mut persistence = Persistence::default();
+    if checks == Checks::LongSearch {
+        (persistence, bed.jobs) = (WHILE_IDLE, jobs.div_ceil(2));
+        bed.show_status = |_| ui::clear_status();
+    } else if let Some(survival) =
         files::read_json::<Survival>(&path).filter(|it| key.is_some() && it.key == key)
     {
         return Ok(Attacked::Survived(Box::new(survival)));
     }
-    let recorder = || Recorder {
-        engine,
-        plan,
-        config: &suite.config,
-        setup: &setup,
-        helpers: &helpers,
-        is_checked: false,
-    };
-    let outcome =
-        Attack { recorder: recorder(), cases: &suite.cases, seed: 0, time: None }.run()?;
-    if let Some((shape, found)) = outcome.failure {
-        return Ok(Attacked::Failed(format!("the extreme input `{shape}`"), Box::new(found)));
+    let tried = try_extremes(&bed, persistence)?;
+    if let Some(found) = tried.found.sure {
+        return Ok(Attacked::Failed(found));
     }
-    let mut survival = Survival { key, summary: outcome.summary, hunted: None };
-    match short_hunt(engine, plan, &setup, &helpers) {
-        Ok(Hunt::NotPossible) => {}
-        Ok(Hunt::Passed(count)) => survival.hunted = Some(count),
-        Ok(Hunt::Failed(failure)) => {
-            let found = recorder().failure(failure.case, failure.judged)?;
-            return Ok(Attacked::Failed(
-                "a small input of the stress test".into(),
-                Box::new(found),
-            ));
-        }
+    let mut survival =
+        Survival { key, summary: tried.summary, possible: tried.found.possible, hunted: None };
+    survival.summary.warnings.extend(bed.helpers.warning.clone());
+    match survival.add_hunt(&bed) {
+        Ok(None) => {}
+        Ok(Some(found)) => return Ok(Attacked::Failed(found)),
         Err(fault) => {
             let cause = format!("{fault:#}");
-            survival.summary.warnings.push(format!(
-                "there was no stress test: {}",
-                cause.lines().next().unwrap_or_default()
-            ));
+            let cause = cause.lines().next().unwrap_or_default();
+            survival.summary.warnings.push(format!("there was no stress test: {cause}"));
         }
     }
     engine.cancel.check()?;
-    files::write_json(&path, &survival)?;
+    if !tried.has_met_trouble {
+        files::write_json(&path, &survival)?;
+    }
     Ok(Attacked::Survived(Box::new(survival)))
+}
+
+impl Survival {
+    /// Runs a short stress test, if anything can judge an output.
+    fn add_hunt(&mut self, bed: &Testbed) -> Result<Option<Box<Counterexample>>> {
+        let hunt = Hunt::new(bed)?;
+        if hunt.basis() == Basis::Nothing {
+            return Ok(None);
+        }
+        let hunted = hunt.run(HUNT, |_| {})?;
+        let inputs = count(hunted.tally.different_inputs(), "small input");
+        self.hunted = match hunt.basis() {
+            _ if !hunted.found.possible.is_empty() => None,
+            Basis::AnswersOrJury => Some(format!("a stress test passed on {inputs}")),
+            Basis::SingleTests => Some(format!("no test disturbed a later one in {inputs}")),
+            Basis::Nothing => None,
+        };
+        self.summary.warnings.extend(hunted.same_answers().filter(|_| hunt.has_answers()));
+        for possible in hunted.found.possible {
+            // The file with its report has just been replaced.
+            self.possible.retain(|known| known.verdict != possible.verdict);
+            self.possible.push(possible);
+        }
+        Ok(hunted.found.sure)
+    }
+
+    /// Why the mark is not `AC+`.
+    pub fn first_gap(&self) -> Option<String> {
+        let possible = self
+            .possible
+            .first()
+            .map(|it| format!("a generated input may be {}", it.verdict.code()));
+        possible.or_else(|| self.summary.gaps.first().cloned())
+    }
 }
 
 /// The program itself is left out, as it is in a new folder each time. The text stands for it, and
 /// the libraries that it is linked with.
-fn key(
-    engine: &Engine,
-    plan: &Plan,
-    suite: &Suite,
-    submission: &Submission,
-    setup: &Setup,
-    helpers: &Helpers,
-) -> Option<u128> {
+fn key(bed: &Testbed, submission: &Submission) -> Option<u128> {
+    let Testbed { engine, plan, suite, setup, helpers, .. } = bed;
     let libraries = engine.builder.solution_recipe(plan.problem.buildable().ok()?).ok()?.id;
     let solution = (&submission.source, submission.compiler_id, libraries);
-    let inputs = (&suite.config.input_format, Vec::from_iter(helpers.programs()), &suite.cases);
+    let inputs = (
+        &suite.config.input_format,
+        format!("{:?}", suite.config.statement_allows),
+        Vec::from_iter(helpers.programs()),
+        &suite.cases,
+    );
     let surroundings = (invocation::build_id(), environment::digest());
     let is_knowable = plan.jury.jurors().all(|juror| !juror.has_files_elsewhere());
     is_knowable.then(|| {
         files::fingerprint(&(solution, inputs, &setup.jury, &setup.settings, surroundings))
     })
-}
-
-enum Hunt {
-    /// Nothing can judge an output.
-    NotPossible,
-    Passed(u64),
-    Failed(Box<Failure>),
-}
-
-fn short_hunt(engine: &Engine, plan: &Plan, setup: &Setup, helpers: &Helpers) -> Result<Hunt> {
-    let context = HuntContext::new(engine, plan, setup.clone(), helpers.clone())?;
-    if !context.has_reference && setup.jury.is_empty() {
-        return Ok(Hunt::NotPossible);
-    }
-    ui::status("running a short stress test");
-    let hunted = hunt(&context, &Budget { seed: 0, runs: None, time: Some(HUNT_TIME) }, |_| {});
-    match hunted.finding {
-        Some((_, found)) => Ok(Hunt::Failed(Box::new(context.shrink(found?, SHRINK_TIME, |_| {})))),
-        None => Ok(Hunt::Passed(hunted.passed)),
-    }
 }

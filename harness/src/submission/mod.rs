@@ -11,19 +11,20 @@ mod single_file;
 
 pub use advice::Advice;
 pub use attack::Attacked;
+use gavel_stress::described;
 pub use make::Submission;
 
 use anyhow::{Context, Result, bail};
 use gavel_build::BuildError;
 use gavel_build::judges::Judge;
-use gavel_build::plan::{Entry, Jury, MAIN, Plan, Profile, Program, Selection, Solutions, Source};
+use gavel_build::plan::{Entry, Jury, MAIN, Plan, Profile, Selection, Solutions, Source};
 use gavel_bundle::Refusal;
 use gavel_judge::engine::{Batch, Engine, Event};
 use gavel_judge::report::View;
 use gavel_judge::results::{ProblemResult, SolutionResult};
 use gavel_os::{files, ui};
 use gavel_workspace::cases::Suite;
-use gavel_workspace::status::{News, Stamp, Stamper};
+use gavel_workspace::status::{News, Searched, Stamp, Stamper};
 use gavel_workspace::{Problem, Verdict};
 use make::Request;
 use std::path::PathBuf;
@@ -44,6 +45,8 @@ pub enum Checks {
     Cases,
     /// The cases, the extreme inputs and a short stress test.
     Everything,
+    /// The same, with a search that goes on for as long as a watch may be idle.
+    LongSearch,
 }
 
 pub struct Review {
@@ -79,17 +82,20 @@ impl Review {
         // A failing input may just have become a case.
         let now = Stamper::default().stamp(name);
         let (stamp, extremes) = match &self.attacked {
-            Attacked::Survived(_) => (self.stamp, Some(Verdict::Accepted)),
-            Attacked::Failed(_, found) if found.is_sure() && now.has_same_source(self.stamp) => {
-                (now, Some(found.result.verdict))
+            Attacked::Survived(survival) => (
+                self.stamp,
+                Some(survival.first_gap().map_or(Searched::Complete, Searched::Incomplete)),
+            ),
+            Attacked::Failed(found) if now.has_same_source(self.stamp) => {
+                (now, Some(Searched::Failed(found.result.verdict)))
             }
             _ => (self.stamp, None),
         };
         if let Some(result) = &self.result {
             engine.builder.note(name, self.stamp, News::Judged(result.lead.verdict));
         }
-        if let Some(verdict) = extremes {
-            engine.builder.note(name, stamp, News::Attacked(verdict));
+        if let Some(searched) = extremes {
+            engine.builder.note(name, stamp, News::Searched(searched));
         }
     }
 
@@ -103,6 +109,7 @@ impl Review {
 
 /// Makes the file to submit, and checks it.
 pub fn review(engine: &Engine, problem: &Problem, options: &Options) -> Result<Review> {
+    described::set_aside_misfits(engine.workspace, &problem.name)?;
     let stamp = Stamper::default().stamp(&problem.name);
     let suite = match Suite::load(&problem.name) {
         Ok(suite) => suite,
@@ -158,7 +165,19 @@ impl Reviewer<'_> {
             return self.refuse(&reason, Some(&submission.source));
         }
         if is_judged {
-            let checked = check(engine, plan, self.suite, &submission.program, &mut self.advice)?;
+            let bundle = Source::Built(submission.program.clone());
+            let mut checked = check(engine, plan, self.suite, bundle, &mut self.advice)?;
+            // A bundle's panic names a line of a file that the user has never seen.
+            if checked.verdict == Verdict::RuntimeError && submission.bundled.is_some() {
+                let own = check(
+                    engine,
+                    plan,
+                    self.suite,
+                    plan.entries[0].source.clone(),
+                    &mut Advice::default(),
+                )?;
+                checked = if own.verdict == checked.verdict { own } else { checked };
+            }
             let result = self.result.insert(ProblemResult::of(&plan.problem.name, checked));
             if result.lead.verdict != Verdict::Accepted {
                 let reason = match result.lead.verdict {
@@ -171,15 +190,23 @@ impl Reviewer<'_> {
             }
         }
         // A scored solution takes its whole time limit on each input.
-        if is_judged && self.checks == Checks::Everything && plan.settings.goal.is_none() {
+        let searches = matches!(self.checks, Checks::Everything | Checks::LongSearch);
+        if is_judged && searches && plan.settings.goal.is_none() {
             let plan = Plan { jury: Jury::of(&plan.problem, self.suite)?, ..plan.clone() };
-            self.attacked =
-                attack::attack(engine, &plan, self.suite, &submission, &mut self.advice)
-                    .context("the extreme inputs could not be tried; `--no-check` skips them")?;
-            if let Attacked::Failed(input, found) = &self.attacked
-                && found.is_sure()
-            {
-                return self.refuse(&format!("it fails on {input}; `--no-check` skips that"), None);
+            self.attacked = attack::attack(
+                engine,
+                &plan,
+                self.suite,
+                &submission,
+                self.checks,
+                &mut self.advice,
+            )
+            .context("the extreme inputs could not be tried; `--no-check` skips them")?;
+            if let Attacked::Failed(found) = &self.attacked {
+                return self.refuse(
+                    &format!("it fails on {}; `--no-check` skips that", found.label),
+                    None,
+                );
             }
         }
         self.advice.warnings.extend(flushing::warning(plan, &self.suite.config, &submission));
@@ -217,12 +244,12 @@ pub fn analyse_libraries(engine: &Engine, plan: &Plan, url: Option<&str>) -> Res
     Request { engine, plan, judge: judge.as_ref(), needs_executable: false }.analyse_libraries()
 }
 
-/// Judges the very program that the file compiles to.
+/// Judges a program on the cases as the judge would run it.
 fn check(
     engine: &Engine,
     plan: &Plan,
     suite: &Suite,
-    program: &Program,
+    source: Source,
     advice: &mut Advice,
 ) -> Result<SolutionResult> {
     let (own, stops) = (&plan.entries[0], plan.settings.stops);
@@ -230,7 +257,7 @@ fn check(
         Ok(plan) => plan,
         Err(error) => return Ok(SolutionResult::unbuilt(own, error.into())),
     };
-    plan.entries = vec![Entry::passing(&own.name, Source::Built(program.clone()))];
+    plan.entries = vec![Entry::passing(&own.name, source)];
     if plan.settings.goal.is_some() && plan.cases.len() > SCORED_CASES {
         advice.notes.push(format!(
             "a scored problem's bundle runs on only the first {SCORED_CASES} of its {} cases",

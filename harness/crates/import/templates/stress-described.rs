@@ -1,12 +1,8 @@
-use kit::{Result, Rng};
+use kit::Result;
 use std::io::{BufRead, Write};
 
 /// A slow solution that is plainly right.
 {{brute}}
 
-/// While this writes nothing, the inputs come from `input-format` in problem.toml.
-fn generate(_rng: &mut Rng, _out: impl Write) -> Result<()> {
-    Ok(())
-}
-
-kit::stress!({{solution}}, generate, brute);
+// The inputs come from `input-format` in problem.toml.
+kit::stress!({{solution}}, brute = brute);

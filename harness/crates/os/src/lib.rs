@@ -96,6 +96,11 @@ pub struct Usage {
 }
 
 impl Usage {
+    /// The CPU time, or the wall clock where that cannot tell short runs apart.
+    pub fn fine_time(self) -> Duration {
+        if cfg!(windows) && self.cpu < NEGLIGIBLE_CPU_TIME { self.wall } else { self.cpu }
+    }
+
     /// The larger of each figure.
     pub fn max(self, other: Self) -> Self {
         Self {

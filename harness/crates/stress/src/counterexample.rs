@@ -1,33 +1,50 @@
-//! A generated input that a solution fails: how sure that is, and where the input is kept.
+//! Reports a generated input that a solution fails, and keeps it.
 
-use super::Helpers;
+use super::oracles::single_tests::comparing_tokens;
+use super::oracles::{Failure, Sign};
+use super::search::Failures;
+use super::{Build, Testbed};
 use anyhow::Result;
-use gavel_build::plan::{Job, Plan, Setup};
-use gavel_judge::engine::{Engine, Overflow};
-use gavel_judge::grade::{Cause, Grade, Judged};
+use gavel_build::plan::{Job, Plan, Profile, Setup};
+use gavel_judge::engine::Overflow;
+use gavel_judge::grade::Judged;
 use gavel_judge::report::View;
 use gavel_judge::report::human::Layout;
 use gavel_judge::results::{CaseResult, Section};
 use gavel_os::files;
 use gavel_os::invocation::{program, shell_word};
-use gavel_os::ui::{BOLD, DIM, YELLOW, paint};
+use gavel_os::ui::{self, BOLD, DIM, YELLOW, paint};
 use gavel_text::{self as text, escape};
 use gavel_workspace::cases::{Case, Suite};
-use gavel_workspace::config::Config;
 use gavel_workspace::store::{CaseNames, Store};
 use gavel_workspace::{Verdict, case_dir};
+use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
 /// A larger case stays out of git.
 const LARGEST_TRACKED_BYTES: u64 = 32 << 10;
+const MOST_COLUMNS: usize = 150;
+
+#[derive(Default)]
+pub struct Found {
+    pub sure: Option<Box<Counterexample>>,
+    /// The solution may be right after all, so these did not become cases.
+    pub possible: Vec<Possible>,
+}
 
 pub struct Counterexample {
+    /// The input, in words.
+    pub label: String,
     pub result: CaseResult,
-    /// Why the solution may be right after all. With any, the input does not become a case.
-    pub doubts: Vec<String>,
     kept: Kept,
-    /// It fails only on a build with overflow checks.
-    needs_checks: bool,
+    layout: Layout,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Possible {
+    pub verdict: Verdict,
+    /// Three lines, of which the last names a file with the rest.
+    pub words: String,
 }
 
 pub enum Kept {
@@ -36,69 +53,90 @@ pub enum Kept {
     Aside(PathBuf),
 }
 
-/// Makes counterexamples of the failures of one solution.
-pub struct Recorder<'a> {
-    pub engine: &'a Engine<'a>,
-    pub plan: &'a Plan,
-    pub config: &'a Config,
-    pub setup: &'a Setup,
-    pub helpers: &'a Helpers,
-    /// The solution in `setup` has overflow checks.
-    pub is_checked: bool,
-}
-
-impl Recorder<'_> {
-    /// The case's name is a stem, to which a number is added if that is needed.
-    pub fn failure(&self, mut case: Case, mut judged: Judged) -> Result<Counterexample> {
-        let doubts = self.doubts(&judged);
-        let kept = if doubts.is_empty() { self.save(&mut case)? } else { self.set_aside(&case)? };
-        let job = Job { setup: self.setup, case: &case };
-        self.engine.add_transcript(job, &mut judged);
-        let (entry, view) = (&self.plan.entries[0], View::new(false));
-        let mut result = self.engine.report_case(self.plan, entry, job, &judged, view);
-        if !self.is_checked
-            && matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
-            && judged.record.is_some()
-        {
-            self.engine.second_look(self.plan, &case, &mut result, view);
+impl Testbed<'_> {
+    pub(crate) fn record(&self, failures: Failures) -> Result<Found> {
+        if let Some(sure) = failures.sure {
+            return Ok(Found {
+                sure: Some(Box::new(self.counterexample(sure)?)),
+                possible: Vec::new(),
+            });
         }
-        Ok(Counterexample { result, doubts, kept, needs_checks: self.is_checked })
+        let possible = failures.possible.into_iter().map(|it| self.possible(it));
+        Ok(Found { sure: None, possible: possible.collect::<Result<_>>()? })
     }
 
-    /// `judged` is the run without checks, whose output nothing could judge.
-    pub(crate) fn overflow(
-        &self,
-        case: Case,
-        judged: Judged,
-        overflow: Overflow,
-    ) -> Result<Counterexample> {
-        let Overflow { location, source_line } = overflow;
-        let message =
-            format!("it overflowed at {}:{} ({})", location.file, location.line, location.message);
-        let grade = Grade::new(Verdict::RuntimeError, Cause::Trouble(message));
-        let mut found = self.failure(case, Judged { grade, record: None, ..judged })?;
-        let quoted = source_line.map(|line| {
-            format!(
-                "{} {}",
-                paint(DIM, format!("{} |", location.line)),
-                text::clip(line.trim(), 200)
-            )
-        });
-        found.result.evidence.splice(..0, quoted.map(|line| Section::new(line, Vec::new())));
-        found.result.hints.push("the judge does not stop there, but goes on with a wrong number; if you mean it to wrap around, use `wrapping_add` or `wrapping_mul`".into());
-        found.result.locations.push(location);
-        Ok(Counterexample { needs_checks: true, ..found })
+    fn possible(&self, failure: Failure) -> Result<Possible> {
+        let doubts = failure.doubts.clone();
+        let found = self.counterexample(failure)?;
+        let CaseResult { verdict, name, message, .. } = &found.result;
+        let path = self.aside_path(*verdict).with_extension("txt");
+        let in_full = format!(
+            "{}\n\nThis failure is only possible:\n{}\n",
+            found.in_words(self.plan, None),
+            doubts.join("\n")
+        );
+        files::replace(&path, ui::unpaint(&in_full).as_bytes())?;
+        let cause = ui::unpaint(message.as_deref().unwrap_or_default()).replace('\n', " ");
+        let words = format!(
+            "{} {} / {}: {}\n  {}\n  the input and the whole report are in {}",
+            paint(YELLOW.bold(), format!("possible {}", verdict.code())),
+            self.plan.problem.name,
+            escape(name),
+            text::clip(cause, MOST_COLUMNS),
+            text::clip(&doubts[0], MOST_COLUMNS),
+            escape(files::shown(&path))
+        );
+        Ok(Possible { verdict: *verdict, words })
     }
 
-    fn doubts(&self, judged: &Judged) -> Vec<String> {
-        let unread = self.helpers.description().map_or(&[][..], |description| &description.unread);
-        let mut doubts = Vec::from_iter(unread.iter().map(|line| {
-            format!("the input may break this constraint, which the description lacks: {line}")
-        }));
-        let differs_from_answer = judged.grade.cause == Cause::Mismatch;
-        let allows = self.config.statement_allows.filter(|_| differs_from_answer);
-        doubts.extend(allows.and_then(|it| self.config.advice_on(it, &self.plan.problem.name)));
-        doubts
+    fn counterexample(&self, failure: Failure) -> Result<Counterexample> {
+        let Failure { candidate, mut case, mut judged, sign, doubts } = failure;
+        let is_split = matches!(sign, Sign::DiffersFromSingleTests);
+        // The outputs for the single tests may be wrong too.
+        let mut stored = Case { answer: case.answer.clone().filter(|_| !is_split), ..case.clone() };
+        let kept = match doubts.is_empty() {
+            true => self.save(&mut stored)?,
+            false => self.set_aside(&stored, judged.grade.verdict)?,
+        };
+        case.name = stored.name;
+        let setup = if is_split { comparing_tokens(&self.setup) } else { self.setup.clone() };
+        if matches!(sign, Sign::Verdict) {
+            judged = self.crash_in_own_source(&case, &judged).unwrap_or(judged);
+        }
+        let job = Job { setup: &setup, case: &case };
+        self.engine.add_transcript(job, &mut judged);
+        let view = View::new(false);
+        let mut result =
+            self.engine.report_case(self.plan, &self.plan.entries[0], job, &judged, view);
+        let mut layout = Layout {
+            checked: self.build == Build::Checked,
+            is_of_cases: doubts.is_empty() && !is_split,
+            ..Layout::brief()
+        };
+        match sign {
+            Sign::Overflow(overflow) => {
+                layout.checked = true;
+                explain_overflow(&mut result, overflow);
+            }
+            Sign::DiffersFromSingleTests => explain_split(&mut result),
+            Sign::Verdict
+                if !layout.checked
+                    && matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError) =>
+            {
+                self.engine.second_look(self.plan, &case, &mut result, None, view);
+            }
+            Sign::Verdict => {}
+        }
+        Ok(Counterexample { label: candidate.label, result, kept, layout })
+    }
+
+    /// A bundle's panic names a line of a file that the user has never seen.
+    fn crash_in_own_source(&self, case: &Case, judged: &Judged) -> Option<Judged> {
+        let source = &self.plan.entries[0].source;
+        let is_crash = |it: &Judged| it.grade.verdict == Verdict::RuntimeError;
+        (self.build == Build::Bundle && source.is_rust() && is_crash(judged)).then_some(())?;
+        let solution = self.engine.build(self.plan, source, Profile::RELEASE).ok()?.program;
+        self.judge(&Setup { solution, ..self.setup.clone() }, case).ok().filter(is_crash)
     }
 
     /// Names the case and stores it, unless the problem has it already.
@@ -124,13 +162,14 @@ impl Recorder<'_> {
         Ok(Kept::NewCase { path, has_answer: case.answer.is_some(), is_ignored })
     }
 
-    fn set_aside(&self, case: &Case) -> Result<Kept> {
-        let path = self
-            .engine
-            .workspace
-            .state
-            .outputs()
-            .join(format!("{}.possible.in", self.plan.problem.name));
+    fn aside_path(&self, verdict: Verdict) -> PathBuf {
+        let name =
+            format!("{}.possible-{}.in", self.plan.problem.name, verdict.code().to_lowercase());
+        self.engine.workspace.state.outputs().join(name)
+    }
+
+    fn set_aside(&self, case: &Case, verdict: Verdict) -> Result<Kept> {
+        let path = self.aside_path(verdict);
         files::replace(&path, &case.input.read()?).map(|()| Kept::Aside(path))
     }
 
@@ -150,11 +189,25 @@ impl Recorder<'_> {
     }
 }
 
-impl Counterexample {
-    pub fn is_sure(&self) -> bool {
-        self.doubts.is_empty()
-    }
+fn explain_overflow(result: &mut CaseResult, Overflow { location, source_line }: Overflow) {
+    let quote = |line: String| {
+        format!("{} {}", paint(DIM, format!("{} |", location.line)), text::clip(line.trim(), 200))
+    };
+    result.evidence.splice(..0, source_line.map(|line| Section::new(quote(line), Vec::new())));
+    result.hints.push("the judge does not stop there, but goes on with a wrong number; if you mean it to wrap around, use `wrapping_add` or `wrapping_mul`".into());
+    result.locations.push(location);
+}
 
+fn explain_split(result: &mut CaseResult) {
+    let message = result.message.get_or_insert_default();
+    message.insert_str(0, "the output differs from what it prints for these tests one by one\n");
+    result.remedy = None;
+    result.hints = vec![
+        "see that each test clears what the one before it left, and is read to its end".into(),
+    ];
+}
+
+impl Counterexample {
     /// `seed` is that of a stress test, which the user may want to repeat.
     pub fn in_words(&self, plan: &Plan, seed: Option<u64>) -> String {
         self.with_depth(plan, seed, usize::MAX)
@@ -166,12 +219,7 @@ impl Counterexample {
     }
 
     fn with_depth(&self, plan: &Plan, seed: Option<u64>, depth: usize) -> String {
-        let layout = Layout {
-            checked: self.needs_checks,
-            is_of_cases: self.is_sure(),
-            depth,
-            ..Layout::brief()
-        };
+        let layout = Layout { depth, ..self.layout };
         let mut lines =
             layout.failure(&plan.problem.name, &plan.entries[0].name, &self.result, &[]);
         lines.extend(
@@ -182,14 +230,6 @@ impl Counterexample {
                 .map(|line| format!("  {line}")),
         );
         lines.extend(seed.map(|seed| format!("  {} {seed}", paint(BOLD, "seed:"))));
-        if !self.is_sure() {
-            lines[0].insert_str(0, &paint(YELLOW.bold(), "possible "));
-            lines.push(paint(
-                YELLOW.bold(),
-                "this failure is only possible, and was not saved as a case:",
-            ));
-            lines.extend(self.doubts.iter().map(|doubt| format!("  {}", escape(doubt))));
-        }
         lines.push(self.kept.in_words(&plan.problem.name));
         lines.join("\n")
     }

@@ -3,8 +3,15 @@
 use anyhow::{Context, Result, anyhow};
 use gavel_input::description::Description;
 use gavel_os::files;
-use gavel_workspace::cases::{Case, Suite};
-use gavel_workspace::{case_dir, config};
+use gavel_os::ui;
+use gavel_workspace::cases::{Case, Data, Suite};
+use gavel_workspace::journal::Step;
+use gavel_workspace::store::Store;
+use gavel_workspace::{Workspace, case_dir, config};
+use std::path::Path;
+
+/// In a problem's case directory. Nothing looks for cases in a hidden folder.
+const ASIDE_DIR: &str = ".aside";
 
 pub fn of_problem(problem: &str, suite: &Suite) -> Result<Option<Description>> {
     let path = case_dir(problem).join(config::FILE_NAME);
@@ -12,10 +19,10 @@ pub fn of_problem(problem: &str, suite: &Suite) -> Result<Option<Description>> {
     parsed.with_context(|| format!("`input-format` in {}", files::shown(&path)))
 }
 
-/// A description that all cases fit and whose inputs can be made, with a small one of those.
+/// A description that the user's cases fit and whose inputs can be made, with a small one of those.
 pub fn vetted(text: &str, cases: &[Case]) -> Result<(Description, Option<String>)> {
     let description = Description::parse(&text.replace("\r\n", "\n"))?;
-    check_cases(Some(&description), cases)?;
+    check_cases(Some(&description), cases.iter().filter(|case| !is_generated(case)))?;
     description.with_example()
 }
 
@@ -31,4 +38,54 @@ pub fn check_cases<'a>(
             anyhow!("the case `{name}` does not fit the description: {misfit}\ncorrect the description, or delete the case if it is not a valid input")
         })
     })
+}
+
+/// Whether it has the name and the place of a case that a search saves.
+pub fn is_generated(case: &Case) -> bool {
+    let is_numbered =
+        |stem| case.name.strip_prefix(stem).is_some_and(|it| it.parse::<u32>().is_ok());
+    let has_name = is_numbered("stress-") || is_numbered("split-") || case.name.starts_with("max-");
+    let is_own_file = |path: &Path| files::parent(files::parent(path)).ends_with("cases");
+    has_name && case.input.path().is_some_and(|path| is_own_file(path))
+}
+
+/// A generated case that does not fit was made from a description that has since been corrected.
+pub fn set_aside_misfits(workspace: &Workspace, problem: &str) -> Result<()> {
+    // Whoever needs these reports what is wrong with them.
+    let description = Suite::without_cases(problem).and_then(|it| of_problem(problem, &it));
+    let (Ok(Some(description)), Ok(suite)) = (description, Suite::without_shared_cases(problem))
+    else {
+        return Ok(());
+    };
+    for case in suite.cases.iter().filter(|case| is_generated(case)) {
+        if let Err(misfit) = description.check(&case.input.read()?) {
+            let dir = set_aside(workspace, problem, case)?;
+            let name = gavel_text::escape(&case.name);
+            ui::note(format!(
+                "the generated case `{name}` does not fit the description, so it was moved to {dir}: {misfit}"
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Returns where its input is now.
+fn set_aside(workspace: &Workspace, problem: &str, case: &Case) -> Result<String> {
+    let (mut store, dir) = (Store::open(workspace)?, case_dir(problem).join(ASIDE_DIR));
+    if !dir.join(".gitignore").exists() {
+        store.add_file(&dir.join(".gitignore"), "*\n".as_bytes())?;
+    }
+    let names = (2..).map(|copy| format!("{}-{copy}", case.name));
+    let is_free =
+        |name: &String| ["in", "out"].iter().all(|it| !dir.join(format!("{name}.{it}")).exists());
+    let name = [case.name.clone()].into_iter().chain(names).find(is_free).unwrap_or_default();
+    let parts = [(Some(&case.input), "in"), (case.answer.as_ref(), "out")];
+    let step = |(data, extension): (Option<&Data>, &str)| {
+        Some(Step::Move {
+            from: data?.path()?.clone(),
+            to: dir.join(format!("{name}.{extension}")),
+        })
+    };
+    store.apply(&[parts.into_iter().filter_map(step).collect()])?;
+    Ok(gavel_text::escape(files::shown(&dir.join(format!("{name}.in")))))
 }

@@ -1,9 +1,8 @@
 //! What makes inputs and answers.
 
 use super::described;
-use super::endurance::Endurance;
 use super::maker::{HELPER_TIME, InputRequest, Maker};
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, ensure};
 use gavel_build::plan::{Jury, Plan, Profile, Program, Settings, Setup, Source, helper_limits};
 use gavel_input::description::Description;
 use gavel_input::description::generate::Inputs;
@@ -15,24 +14,33 @@ use std::sync::Arc;
 use std::time::Duration;
 
 /// Generated inputs borrow values from cases up to this size.
-const SAMPLE_BYTES: u64 = 2 << 10;
+pub(crate) const SAMPLE_BYTES: u64 = 2 << 10;
+/// So many inputs show whether a Rust generator is one for this description. Later ones are larger.
+const TRIAL_CASES: u64 = 12;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Helpers {
     /// Built from `kit/stress.rs`. It stands in for whichever of the others is missing.
     pub(super) worker: Option<Program>,
     pub(super) origin: Origin,
     /// Another solution, whose output is the answer.
     pub(super) reference: Option<Setup>,
-    pub(super) endurance: Arc<Endurance>,
+    /// A generator's inputs must fit it too.
+    description: Option<Arc<Description>>,
+    /// `None` while a name of the description has no bounds.
+    inputs: Option<Arc<Inputs>>,
+    /// Why the problem's generator is not used.
+    pub warning: Option<String>,
 }
 
 /// Where the inputs come from.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub enum Origin {
+    #[default]
+    Nothing,
     Worker,
-    /// It gets a seed as its argument, and prints an input.
-    Program(Program),
+    /// It gets a seed and then these arguments, and prints an input.
+    Program(Program, Vec<String>),
     Description(Arc<Inputs>),
 }
 
@@ -40,6 +48,8 @@ pub enum Origin {
 #[derive(Clone, Copy, Default)]
 pub struct Given<'a> {
     pub generator: Option<&'a Source>,
+    /// For that generator, after its seed.
+    pub arguments: &'a [String],
     pub reference: Option<&'a Source>,
 }
 
@@ -49,12 +59,10 @@ impl Helpers {
     }
 
     pub fn check_available(plan: &Plan, suite: &Suite, given: Given) -> Result<()> {
-        if given.generator.is_none() && !Self::can_make_inputs(plan, suite) {
-            let (name, program) = (&plan.problem.name, program());
-            bail!(
-                "{name} has no generator; describe its input, as in `{program} describe {name} 'n:2e5; a[n]:1e9'`, or write a generator with `{program} add-stress {name}`"
-            );
-        }
+        ensure!(
+            given.generator.is_some() || Self::can_make_inputs(plan, suite),
+            no_generator(plan)
+        );
         Ok(())
     }
 
@@ -77,46 +85,80 @@ impl Helpers {
         };
         let generator = given.generator.map(|source| build(source, "the generator")).transpose()?;
         let reference = given.reference.map(|source| build(source, "the reference solution"));
+        let description = described::of_problem(&plan.problem.name, suite)?;
         let mut helpers = Self {
             worker: needs_worker
                 .then(|| build(&Source::Kit(Role::Stress), &worker_name))
                 .transpose()?,
-            origin: generator.map_or(Origin::Worker, Origin::Program),
             reference: reference.transpose()?.map(as_helper),
-            endurance: Arc::default(),
+            description: description.map(Arc::new),
+            ..Self::default()
         };
-        if suite.config.input_format.is_some() && !helpers.has_own_generator(engine) {
-            helpers.origin = Origin::Description(Arc::new(described_inputs(plan, suite)?));
-        }
-        Ok(helpers)
+        let inputs = described_inputs(engine, plan, suite).transpose();
+        helpers.origin = match generator {
+            Some(program) => Origin::Program(program, given.arguments.to_vec()),
+            None if helpers.has_usable_generator(engine) => Origin::Worker,
+            None => {
+                let inputs = inputs.with_context(|| no_generator(plan))??;
+                return Ok(Self { inputs: Some(inputs), ..helpers }.preferring_description());
+            }
+        };
+        Ok(Self { inputs: inputs.and_then(Result::ok), ..helpers })
     }
 
-    /// One that prints nothing leaves the inputs to the description.
-    fn has_own_generator(&self, engine: &Engine) -> bool {
-        let prints_something = || {
-            let first = Maker::new(engine, self, HELPER_TIME)
-                .generate(InputRequest::Case { seed: 0, index: 0 });
-            !first.is_ok_and(|it| it.input.is_empty() && it.draws.is_empty())
-        };
-        matches!(self.origin, Origin::Program(_)) || (self.worker.is_some() && prints_something())
+    /// One whose first inputs do not fit the description was written for something else, as the
+    /// example of `add-stress` is. Any other fault of it shows when it is used.
+    fn has_usable_generator(&mut self, engine: &Engine) -> bool {
+        if self.worker.is_none() {
+            return false;
+        }
+        let mut maker = Maker::new(engine, self, HELPER_TIME);
+        for index in (0..if self.description.is_some() { TRIAL_CASES } else { 1 }).map(|it| it * it)
+        {
+            let input = match maker.ask_worker(&InputRequest::Case { seed: 0, index }) {
+                Ok(Some(generated)) => generated.input,
+                Ok(None) => return false,
+                Err(_) => break,
+            };
+            if let Some(misfit) = self.misfit(&input) {
+                self.warning = Some(format!(
+                    "{misfit}; so it is not used. Correct it, or write `kit::stress!(…, brute = brute)` without it"
+                ));
+                return false;
+            }
+        }
+        true
+    }
+
+    /// For an input of a generator.
+    pub(crate) fn misfit(&self, input: &[u8]) -> Option<String> {
+        let misfit = self.description()?.check(input).err()?;
+        Some(format!("the generator's input does not fit the description: {misfit}"))
+    }
+
+    /// A generator may know only small inputs.
+    pub(crate) fn preferring_description(&self) -> Self {
+        let origin = self.inputs.clone().map_or_else(|| self.origin.clone(), Origin::Description);
+        Self { origin, ..self.clone() }
     }
 
     pub fn description(&self) -> Option<&Description> {
-        if let Origin::Description(inputs) = &self.origin {
-            Some(&inputs.description)
-        } else {
-            None
-        }
+        self.description.as_deref()
     }
 
-    /// An input that fits the description may still be invalid.
-    pub(crate) fn may_make_invalid_inputs(&self) -> bool {
-        self.description().is_some_and(|description| !description.unread.is_empty())
+    /// `None` if a generator makes the inputs.
+    pub fn described_inputs(&self) -> Option<&Inputs> {
+        if let Origin::Description(inputs) = &self.origin { Some(inputs) } else { None }
+    }
+
+    /// The constraints that an input may break.
+    pub(crate) fn unread(&self) -> &[String] {
+        self.described_inputs().map_or(&[], |inputs| &inputs.description.unread)
     }
 
     /// Shrinking replays a generator's draws, which a program in another language does not record.
     pub fn can_shrink(&self) -> bool {
-        !matches!(self.origin, Origin::Program(_))
+        !matches!(self.origin, Origin::Program(..))
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &Program> {
@@ -128,11 +170,21 @@ impl Helpers {
     }
 }
 
-fn described_inputs(plan: &Plan, suite: &Suite) -> Result<Inputs> {
-    let mut inputs =
-        Inputs::new(described::of_problem(&plan.problem.name, suite)?.unwrap_or_default())?;
+fn no_generator(plan: &Plan) -> String {
+    let (name, program) = (&plan.problem.name, program());
+    format!(
+        "{name} has no generator; describe its input, as in `{program} describe {name} 'n:2e5; a[n]:1e9'`, or write a generator with `{program} add-stress {name}`"
+    )
+}
+
+fn described_inputs(engine: &Engine, plan: &Plan, suite: &Suite) -> Result<Option<Arc<Inputs>>> {
+    let Some(description) = described::of_problem(&plan.problem.name, suite)? else {
+        return Ok(None);
+    };
+    let (mut inputs, cancel) = (Inputs::new(description)?, engine.cancel.clone());
+    inputs.is_cancelled = Box::new(move || cancel.is_set());
     for case in suite.cases.iter().filter(|case| case.input.size() <= SAMPLE_BYTES).take(20) {
         inputs.learn_from(&case.input.read()?);
     }
-    Ok(inputs)
+    Ok(Some(Arc::new(inputs)))
 }

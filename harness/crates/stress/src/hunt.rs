@@ -1,153 +1,204 @@
-//! Shares numbered cases out among the cores. The failure with the lowest number wins, so the
-//! result depends on the seed alone.
+//! A stress test on small inputs.
 
-use super::examine::{Failure, HuntContext};
-use super::maker::{InputRequest, Maker};
-use super::worker_search::WorkerSearch;
+use super::oracles::{Failure, Oracle, Reference, SingleTests};
+use super::search::{Failures, Order, Round, Wanted, search};
+use super::sources::{Cases, Listed, numbered_case};
+use super::{Build, Found, InputRequest, Testbed, described, shrinking};
 use anyhow::Result;
-use std::ops::Range;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
+use gavel_build::plan::{Profile, Setup};
+use gavel_input::tally::Tally;
+use gavel_text::units::about_size;
+use gavel_workspace::cases::Case;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// These always run on the real binary, which shows early if it differs from `solve` alone.
+/// So many cases run on the real binary before workers take over, which cannot split an input.
 const OPENING_CASES: u64 = 16;
-const BATCH_TIME: Duration = Duration::from_millis(20);
-/// Workers are given up when they raise false alarms more often than this.
-const CASES_PER_FALSE_ALARM: u64 = 200;
-const TOLERATED_FALSE_ALARMS: u64 = 3;
+const OPENING_CASES_TO_SPLIT: u64 = 128;
+/// For the sample that runs on the judge's build. Small inputs repeat, so more are made than run.
+const MOST_SAMPLED: u64 = 10_000;
+const MOST_CONFIRMED: usize = 1000;
+const CONFIRM_TIME: Duration = Duration::from_secs(3);
+/// The first round runs however long it takes.
+const SAMPLED_PER_ROUND: usize = 16;
+const NEARLY_ALL: f64 = 0.95;
 
+#[derive(Clone, Copy)]
 pub struct Budget {
     pub seed: u64,
     pub runs: Option<u64>,
     pub time: Option<Duration>,
+    pub shrink_time: Duration,
+}
+
+/// What tells a wrong output from a right one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Basis {
+    AnswersOrJury,
+    SingleTests,
+    Nothing,
+}
+
+pub struct Hunt<'a> {
+    reference: Reference<'a>,
+    single_tests: Option<SingleTests<'a>>,
 }
 
 pub struct Hunted {
-    /// How many cases did not fail, and how many of those the reference answered.
-    pub tried: u64,
-    pub passed: u64,
-    /// The first case that did not, with the solution's failure or a helper's fault.
-    pub finding: Option<(u64, Result<Failure>)>,
+    pub found: Found,
+    /// Of the cases that passed.
+    pub tally: Tally,
+    pub left_out: u64,
+    pub possibly_failed: u64,
+    pub time: Duration,
     /// The workers proved unreliable, so each case needed a process of its own.
     pub gave_up_workers: bool,
+    /// The failure shows only on the build that a judge makes.
+    pub fails_only_unchecked: bool,
 }
 
-struct Hunt<'a> {
-    context: &'a HuntContext<'a>,
-    seed: u64,
-    deadline: Option<Instant>,
-    next: AtomicU64,
-    /// Cases from here on do not matter.
-    end: AtomicU64,
-    passed: AtomicU64,
-    false_alarms: AtomicU64,
-    isolated: AtomicBool,
+impl Hunted {
+    /// A note, if a wrong solution could have passed by printing one answer.
+    pub fn same_answers(&self) -> Option<String> {
+        let common = self.tally.commonest_answer().filter(|it| it.share >= NEARLY_ALL)?;
+        let shown = common.first_line.map(|line| format!(", `{line}`")).unwrap_or_default();
+        let percent = (common.share * 100.0).floor();
+        (self.tally.different_inputs() > 1).then(|| {
+            format!("{percent}% of the inputs had the same answer{shown}, so they prove little; a generator can aim at the other answers")
+        })
+    }
 }
 
-pub fn hunt(context: &HuntContext, budget: &Budget, mut progress: impl FnMut(u64)) -> Hunted {
-    let hunt = Hunt {
-        context,
-        seed: budget.seed,
-        deadline: budget.time.map(|time| Instant::now() + time),
-        next: 0.into(),
-        end: budget.runs.unwrap_or(u64::MAX).into(),
-        passed: 0.into(),
-        false_alarms: 0.into(),
-        isolated: (!context.can_use_workers).into(),
-    };
-    let (sender, receiver) = mpsc::channel();
-    let mut findings = Vec::new();
-    thread::scope(|scope| {
-        for sender in std::iter::repeat_n(sender, rayon::current_num_threads()) {
-            let hunt = &hunt;
-            scope.spawn(move || hunt.work().map(|finding| sender.send(finding).is_ok()));
-        }
-        loop {
-            match receiver.recv_timeout(Duration::from_millis(100)) {
-                Ok(finding) => findings.push(finding),
-                Err(RecvTimeoutError::Timeout) => progress(hunt.passed.load(Relaxed)),
-                Err(RecvTimeoutError::Disconnected) => break,
-            }
-        }
-    });
-    let finding = findings.into_iter().min_by_key(|finding| finding.0);
-    let gave_up_workers = context.can_use_workers && hunt.isolated.into_inner();
-    let (tried, left_out) = (hunt.passed.into_inner(), context.helpers.endurance.left_out());
-    Hunted { tried, passed: tried.saturating_sub(left_out), finding, gave_up_workers }
-}
+impl<'a> Hunt<'a> {
+    pub fn new(bed: &'a Testbed<'a>) -> Result<Self> {
+        let reference = Reference::new(bed)?;
+        let single_tests = if reference.has_answers { None } else { SingleTests::new(&reference)? };
+        Ok(Self { reference, single_tests })
+    }
 
-impl Hunt<'_> {
-    fn work(&self) -> Option<(u64, Result<Failure>)> {
-        let mut worker_search = WorkerSearch::new(self.context);
-        let mut maker = self.context.maker();
-        let mut batch = 1;
-        loop {
-            let first = self.next.fetch_add(batch, Relaxed);
-            let cases = first..(first + batch).min(self.end.load(Relaxed));
-            if cases.is_empty() {
-                return None;
+    pub fn has_answers(&self) -> bool {
+        self.reference.has_answers
+    }
+
+    pub fn basis(&self) -> Basis {
+        match &self.single_tests {
+            _ if self.has_answers() || !self.reference.bed.setup.jury.is_empty() => {
+                Basis::AnswersOrJury
             }
-            let started = Instant::now();
-            if let Some((index, finding)) = self.search(cases, &mut worker_search, &mut maker) {
-                self.end.fetch_min(index, Relaxed);
-                return Some((index, finding));
-            } else if self.out_of_time() {
-                return None;
-            }
-            batch = if started.elapsed() < BATCH_TIME { batch * 2 } else { batch.div_ceil(2) };
+            Some(single_tests) if !single_tests.is_random() => Basis::SingleTests,
+            _ => Basis::Nothing,
         }
     }
 
-    fn out_of_time(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-            || self.context.engine.cancel.is_set()
-    }
-
-    fn search(
-        &self,
-        mut cases: Range<u64>,
-        worker_search: &mut WorkerSearch,
-        maker: &mut Maker,
-    ) -> Option<(u64, Result<Failure>)> {
-        while cases.start < cases.end.min(self.end.load(Relaxed)) {
-            let first = cases.start;
-            let is_in_worker = first >= OPENING_CASES && !self.isolated.load(Relaxed);
-            let moot = || first >= self.end.load(Relaxed);
-            let suspect = match is_in_worker
-                .then(|| worker_search.first_suspect(self.seed, cases.clone(), moot))
-            {
-                None => first,
-                Some(Ok(suspect)) => suspect.unwrap_or(cases.end),
-                Some(Err(error)) => return Some((first, Err(error))),
-            };
-            self.passed.fetch_add(suspect - first, Relaxed);
-            if suspect == cases.end {
-                break;
-            }
-            if let Some(finding) = self.examine(suspect, maker).transpose() {
-                return Some((suspect, finding));
-            }
-            let passed = self.passed.fetch_add(1, Relaxed);
-            if is_in_worker {
-                let alarms = self.false_alarms.fetch_add(1, Relaxed) + 1;
-                let too_many =
-                    alarms > TOLERATED_FALSE_ALARMS && passed / alarms < CASES_PER_FALSE_ALARM;
-                self.isolated.fetch_or(too_many || worker_search.bypassed, Relaxed);
-            }
-            // A batch that was sized for a worker can take very long one process at a time.
-            if self.out_of_time() && self.end.load(Relaxed) >= self.next.load(Relaxed) {
-                break;
-            }
-            cases.start = suspect + 1;
+    /// `announce` is told of a failure before that is made smaller.
+    pub fn run(&self, budget: Budget, announce: fn(String)) -> Result<Hunted> {
+        let (bed, started) = (self.reference.bed, Instant::now());
+        let opening =
+            if self.single_tests.is_some() { OPENING_CASES_TO_SPLIT } else { OPENING_CASES };
+        let mut cases = Cases::new(bed, &budget, opening);
+        let mut failures = self.retry_saved_splits()?;
+        if failures.sure.is_none() {
+            failures.extend(search(bed, &mut cases, self.oracle())?);
         }
-        None
+        let time = started.elapsed();
+        let mut found = self.conclude(failures, budget, announce)?;
+        let mut fails_only_unchecked = false;
+        if found.sure.is_none() && bed.build == Build::Checked && !bed.engine.cancel.is_set() {
+            found.sure = self.confirm(cases.next_index, budget, announce)?.sure;
+            fails_only_unchecked = found.sure.is_some();
+        }
+        let Cases { tally, left_out, possibly_failed, screen, .. } = cases;
+        let gave_up_workers = screen.is_some_and(|it| !it.is_trusted());
+        Ok(Hunted {
+            found,
+            tally,
+            left_out,
+            possibly_failed,
+            time,
+            gave_up_workers,
+            fails_only_unchecked,
+        })
     }
 
-    fn examine(&self, index: u64, maker: &mut Maker) -> Result<Option<Failure>> {
-        let generated = maker.generate(InputRequest::Case { seed: self.seed, index })?;
-        self.context.examine_unless_too_large(maker, &generated)
+    fn oracle(&self) -> &dyn Oracle {
+        self.single_tests.as_ref().map_or(&self.reference, |it| it)
+    }
+
+    fn with(&self, reference: Reference<'a>) -> Self {
+        let single_tests = self.single_tests.as_ref().map(|it| it.with(reference.clone()));
+        Self { reference, single_tests }
+    }
+
+    /// They have no answer, so `test` cannot tell whether they still fail.
+    fn retry_saved_splits(&self) -> Result<Failures> {
+        let bed = self.reference.bed;
+        let is_split =
+            |case: &&Case| described::is_generated(case) && case.name.starts_with("split-");
+        let order = |case: &Case| Order {
+            name: case.name.clone(),
+            label: format!("the case `{}`", case.name),
+            request: InputRequest::Stored(Arc::new(case.clone())),
+            is_optional: false,
+        };
+        let orders = bed.suite.cases.iter().filter(is_split).map(order).collect();
+        let round = self.single_tests.as_ref().map(|_| Round { orders, ..Round::default() });
+        search(bed, &mut Listed::new("trying the saved cases", round.into_iter()), self.oracle())
+    }
+
+    /// The hunt ran with checks that the judge lacks, and perhaps inside a worker. So a sample of its
+    /// cases, spread evenly, runs on the build that a judge makes.
+    fn confirm(&self, end: u64, budget: Budget, announce: fn(String)) -> Result<Found> {
+        let bed = self.reference.bed;
+        let built = bed.engine.build(bed.plan, &bed.plan.entries[0].source, Profile::RELEASE);
+        let solution = built.map_err(|error| error.of_helper("the judge's build"))?.program;
+        let bed = Testbed {
+            setup: Setup { solution, ..bed.setup.clone() },
+            build: Build::Release,
+            ..bed.clone()
+        };
+        let hunt = self.with(self.reference.on(&bed));
+        let indices = Vec::from_iter((0..end).step_by(end.div_ceil(MOST_SAMPLED).max(1) as usize));
+        let deadline = Instant::now() + CONFIRM_TIME;
+        let round = |(number, indices): (usize, &[u64])| Round {
+            orders: indices.iter().map(|&index| numbered_case(budget.seed, index, index)).collect(),
+            wanted: Wanted::New,
+            deadline: (number > 0).then_some(deadline),
+        };
+        let rounds = indices.chunks(SAMPLED_PER_ROUND).enumerate().map(round);
+        let mut source = Listed::new("running some of the cases on the judge's build", rounds)
+            .until_passed(MOST_CONFIRMED);
+        let sure = search(&bed, &mut source, hunt.oracle())?.sure;
+        hunt.conclude(Failures { sure, possible: Vec::new() }, budget, announce)
+    }
+
+    fn conclude(&self, failures: Failures, budget: Budget, announce: fn(String)) -> Result<Found> {
+        let bed = self.reference.bed;
+        if let Some(Failure { candidate, .. }) = &failures.sure {
+            let (label, size) =
+                (&candidate.label, about_size(candidate.generated.input.len() as u64));
+            announce(match bed.helpers.can_shrink() {
+                true => format!("{label} fails; shrinking its input of {size}"),
+                false => format!("{label} fails; looking for a smaller input than its {size}"),
+            });
+        }
+        let smaller = |failure: Failure| match bed.helpers.can_shrink() {
+            true => {
+                let hasty = self.with(self.reference.hasty(&failure));
+                shrinking::shrink(bed, failure, budget.shrink_time, hasty.oracle(), self.oracle())
+            }
+            false => shrinking::smallest_seen(
+                bed,
+                failure,
+                budget.runs.unwrap_or(u64::MAX),
+                self.oracle(),
+            ),
+        };
+        bed.record(match failures.sure {
+            Some(sure) => Failures { sure: Some(smaller(sure)), possible: Vec::new() },
+            None => Failures {
+                sure: None,
+                possible: failures.possible.into_iter().map(smaller).collect(),
+            },
+        })
     }
 }

@@ -1,25 +1,30 @@
-//! Hunts for a failing input and shrinks it. It must not know the command line or bundles.
+//! Looks for a failing input and shrinks it. It must not know the command line or bundles.
 //!
-//! Long-lived workers run the generator, the solution and the brute force in one process, and
-//! only point at suspects. Every failure that is reported was seen in a fresh process of the
-//! real binary, by the engine that `test` uses.
+//! `search` is the one loop. It takes inputs from one of the `sources`, and has one of the `oracles`
+//! judge each in a fresh process, by the engine that `test` uses. `hunt` pairs them for small inputs,
+//! and `extremes` for the largest.
 
-mod confirm;
 mod counterexample;
 pub mod described;
-mod endurance;
-mod examine;
-pub mod extremes;
+mod extremes;
+mod failing_test;
 mod helpers;
 mod hunt;
 mod maker;
+mod oracles;
 mod peer;
-mod worker_search;
+mod search;
+mod shrinking;
+mod sources;
+mod summary;
+mod testbed;
 
-pub use confirm::confirm;
-pub use counterexample::{Counterexample, Recorder};
-pub use examine::{Failure, HuntContext};
+pub use counterexample::{Counterexample, Found, Possible};
+pub use extremes::{Extremes, Persistence, look_for_overflow_in_cases, try_extremes};
+pub use failing_test::failing_test;
 pub use helpers::{Given, Helpers};
-pub use hunt::{Budget, Hunted, hunt};
+pub use hunt::{Basis, Budget, Hunt, Hunted};
 pub use maker::{InputRequest, Maker};
 pub use peer::old_kit_advice;
+pub use summary::Summary;
+pub use testbed::{Build, Testbed};

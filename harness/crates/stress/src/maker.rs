@@ -5,7 +5,9 @@ use super::peer::{Heard, Peer, Stray, pack, unpack};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use gavel_build::plan::{Job, Program, Setup, helper_limits};
 use gavel_input::description::generate::{Inputs, Style};
-use gavel_input::shrink::{Draw, Generated, Kind, Load};
+use gavel_input::shared::extreme::{Extreme, Sizes};
+use gavel_input::shrink::{Draw, Generated, Kind};
+use gavel_input::vary::vary;
 use gavel_judge::engine::Engine;
 use gavel_judge::execute::{self, Run, Wiring};
 use gavel_judge::report::crash_cause;
@@ -13,6 +15,7 @@ use gavel_os::{Ending, Launch, Stop};
 use gavel_text::units::Time;
 use gavel_workspace::cases::{Case, Data};
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// For one call of the generator or the brute force.
@@ -21,24 +24,44 @@ pub(super) const HELPER_TIME: Duration = Duration::from_secs(10);
 pub(super) const UNLIMITED: Duration = Duration::from_secs(1 << 30);
 const MAX_INPUT_BYTES: u64 = 1 << 30;
 
-pub enum InputRequest<'a> {
+#[derive(Clone)]
+pub enum InputRequest {
     Case {
         seed: u64,
         index: u64,
     },
-    Max {
-        seed: u64,
-    },
-    /// For a Rust generator, with the numbers of a shape.
+    /// One of a Rust generator's extreme inputs.
     Extreme {
         seed: u64,
-        shape: [u64; 3],
+        number: u64,
     },
-    Styled(&'a Style),
+    Styled(Style),
     Uniform {
         seed: u64,
     },
-    Replay(&'a [u64]),
+    Replay(Vec<u64>),
+    Varied {
+        original: Box<Self>,
+        seed: u64,
+    },
+    Stored(Arc<Case>),
+}
+
+impl InputRequest {
+    /// No brute force should be asked about it.
+    pub(crate) fn is_large(&self) -> bool {
+        match self {
+            Self::Extreme { seed, number } => {
+                Extreme::numbered(*seed, *number).sizes != Sizes::Smallest
+            }
+            Self::Styled(style) => style.is_large(),
+            _ => false,
+        }
+    }
+
+    pub(crate) fn answer(&self) -> Option<&Data> {
+        if let Self::Stored(case) = self { case.answer.as_ref() } else { None }
+    }
 }
 
 /// The error for a helper that was stopped.
@@ -57,13 +80,11 @@ pub struct Maker<'a> {
     peer: Option<Peer>,
     /// For each call.
     time: Time,
-    /// For a generator that is a program of its own, after its seed.
-    pub arguments: &'a [String],
 }
 
 impl<'a> Maker<'a> {
     pub fn new(engine: &'a Engine, helpers: &'a Helpers, time: Duration) -> Self {
-        Self { engine, helpers, peer: None, time: Time(time), arguments: &[] }
+        Self { engine, helpers, peer: None, time: Time(time) }
     }
 
     /// The next call gets a new process, free of whatever earlier ones left in statics.
@@ -71,42 +92,57 @@ impl<'a> Maker<'a> {
         self.peer = None;
     }
 
-    pub fn generate(&mut self, request: InputRequest) -> Result<Generated> {
-        match (&self.helpers.origin, request) {
-            (Origin::Worker, request) => self.ask_worker(request),
-            (Origin::Description(inputs), request) => describe(inputs, request),
-            (Origin::Program(program), InputRequest::Case { seed, index }) => {
-                self.run_generator(program, seed.wrapping_add(index))
+    pub fn generate(&mut self, request: &InputRequest) -> Result<Generated> {
+        let generated = match (&self.helpers.origin, request) {
+            (_, InputRequest::Stored(case)) => {
+                return Ok(Generated {
+                    input: case.input.read()?.into_owned(),
+                    ..Generated::default()
+                });
             }
-            (Origin::Program(program), InputRequest::Uniform { seed }) => {
-                self.run_generator(program, seed)
+            (_, InputRequest::Varied { original, seed }) => {
+                let choices = vary(&self.generate(original)?.draws, *seed);
+                return self.generate(&InputRequest::Replay(choices));
             }
-            (Origin::Program(_), _) => bail!("this generator takes only a seed"),
+            (Origin::Description(inputs), _) => return describe(inputs, request),
+            (Origin::Worker, _) => {
+                self.ask_worker(request)?.context("kit/stress.rs has no generator")?
+            }
+            (Origin::Program(program, arguments), InputRequest::Case { seed, index }) => {
+                self.run_generator(program, seed.wrapping_add(*index), arguments)?
+            }
+            (Origin::Program(program, arguments), InputRequest::Uniform { seed }) => {
+                self.run_generator(program, *seed, arguments)?
+            }
+            (Origin::Program(..), _) => bail!("this generator takes only a seed"),
+            (Origin::Nothing, _) => bail!("the problem has no generator and no description"),
+        };
+        match self.helpers.misfit(&generated.input) {
+            Some(misfit) => Err(with_input(anyhow!(misfit), &generated.input)),
+            None => Ok(generated),
         }
     }
 
-    fn ask_worker(&mut self, request: InputRequest) -> Result<Generated> {
+    /// `None` if the worker has no generator.
+    pub(crate) fn ask_worker(&mut self, request: &InputRequest) -> Result<Option<Generated>> {
         let (tag, numbers) = match request {
-            InputRequest::Case { seed, index } => (b'G', pack(&[seed, index])),
-            InputRequest::Max { seed } => (b'M', pack(&[seed])),
-            InputRequest::Extreme { seed, shape: [sizes, values, tree] } => {
-                (b'X', pack(&[seed, sizes, values, tree]))
-            }
-            InputRequest::Uniform { seed } => (b'U', pack(&[seed])),
+            InputRequest::Case { seed, index } => (b'G', pack(&[*seed, *index])),
+            InputRequest::Extreme { seed, number } => (b'X', pack(&[*seed, *number])),
+            InputRequest::Uniform { seed } => (b'U', pack(&[*seed])),
             InputRequest::Replay(choices) => (b'R', pack(choices)),
-            InputRequest::Styled(_) => bail!("only a description takes a style"),
+            _ => bail!("a Rust generator cannot make this input"),
         };
         let Ok([input, record]) =
             <[Vec<u8>; 2]>::try_from(self.call("generator", tag, &numbers)?)
         else {
-            bail!("crates/kit sent a reply that Gavel cannot read");
+            return Ok(None);
         };
         let draw = |&[choice, max, kind]: &[u64; 3]| {
-            let kind = [Kind::Value, Kind::Size, Kind::Parent].get(kind as usize).copied();
+            let kind = Kind::ALL.get(kind as usize).copied();
             Draw { choice, max, kind: kind.unwrap_or(Kind::Value) }
         };
         let draws = unpack(&record).as_chunks().0.iter().map(draw).collect();
-        Ok(Generated { input, draws, load: Load::default() })
+        Ok(Some(Generated { input, draws, ..Generated::default() }))
     }
 
     /// `None` if there is neither a brute force nor a reference solution.
@@ -118,19 +154,22 @@ impl<'a> Maker<'a> {
         }
     }
 
-    fn run_generator(&self, program: &Program, seed: u64) -> Result<Generated> {
+    fn run_generator(
+        &self,
+        program: &Program,
+        seed: u64,
+        arguments: &[String],
+    ) -> Result<Generated> {
         let work_dir = self.engine.work_dirs.take()?;
         let launch =
             Launch::new(&program.command, &work_dir.solution_dir, helper_limits(self.time.0));
-        let launch = launch
-            .with_args([seed.to_string()])
-            .with_args(self.arguments)
-            .with_env("RUST_BACKTRACE", 0);
+        let launch =
+            launch.with_args([seed.to_string()]).with_args(arguments).with_env("RUST_BACKTRACE", 0);
         let run =
             execute::run(&launch, execute::no_input()?, MAX_INPUT_BYTES, &self.engine.cancel)?;
         self.check("generator", &run).with_context(|| format!("with the argument {seed}"))?;
         ensure!(!run.stdout.is_empty(), "the generator printed nothing for the argument {seed}");
-        Ok(Generated { input: run.stdout, draws: Vec::new(), load: Load::default() })
+        Ok(Generated { input: run.stdout, ..Generated::default() })
     }
 
     fn run_reference(&self, reference: &Setup, input: &[u8]) -> Result<Vec<u8>> {
@@ -202,21 +241,26 @@ impl<'a> Maker<'a> {
     }
 }
 
-fn describe(inputs: &Inputs, request: InputRequest) -> Result<Generated> {
+fn describe(inputs: &Inputs, request: &InputRequest) -> Result<Generated> {
+    let description = &inputs.description;
     match request {
         InputRequest::Case { seed, index } => {
             // A hard condition may rule out one style, and that must not end a stress test.
-            let plain = |_| inputs.make(&Style::example(&inputs.description, 0));
-            inputs.make(&Style::of_case(&inputs.description, seed, index)).or_else(plain)
+            let plain = |_| inputs.make(&Style::example(description, 0));
+            inputs.make(&Style::of_case(description, *seed, *index)).or_else(plain)
         }
         InputRequest::Styled(style) => inputs.make(style),
         InputRequest::Replay(choices) => {
             inputs.replay(choices).context("these choices give no input")
         }
-        InputRequest::Max { seed }
-        | InputRequest::Uniform { seed }
-        | InputRequest::Extreme { seed, .. } => {
-            inputs.make(&Style::largest(&inputs.description, seed))
-        }
+        InputRequest::Uniform { seed } => inputs.make(&Style::largest(description, *seed)),
+        _ => bail!("a description cannot make this input"),
     }
+}
+
+pub(crate) fn with_input(error: anyhow::Error, input: &[u8]) -> anyhow::Error {
+    let input = gavel_text::clip_lines(&String::from_utf8_lossy(input), 12);
+    let shown: Vec<String> =
+        input.lines().map(|line| format!("  {}", gavel_text::clip(line, 110))).collect();
+    anyhow!("{}\ninput:\n{}", format!("{error:#}").trim_end(), shown.join("\n"))
 }

@@ -11,7 +11,7 @@ use std::io::Seek;
 use std::time::Duration;
 
 /// The version of the messages. A peer names its own in its first message.
-const VERSION: u64 = 3;
+const VERSION: u64 = 4;
 
 pub struct Peer {
     supervisor: Supervisor,
@@ -23,7 +23,7 @@ pub struct Peer {
     /// Its standard streams are files, in which any use leaves a mark.
     stdin: File,
     stdout: File,
-    /// Grows by a byte for each finished case.
+    /// Grows by a record for each finished case.
     pub progress: File,
     /// Declared last, so that the process is gone before its folder goes.
     _dir: tempfile::TempDir,
@@ -66,7 +66,7 @@ impl Peer {
         fs::create_dir(path("work"))?;
         let stdin = File::open(path("stdin"))?;
         let stdout = File::create(path("stdout"))?;
-        let progress = File::create(path("progress"))?;
+        let progress = File::create_new(path("progress"))?;
         let launch = Launch::new(&program.command, &path("work"), limits)
             .with_args(flags)
             .with_args([requests_name, replies_name, path("progress").into()])

@@ -28,12 +28,21 @@ pub struct Stamp {
     cases: u128,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+/// How the extreme inputs and the short stress test went.
+#[derive(Clone, PartialEq, Deserialize, Serialize)]
+pub enum Searched {
+    /// All that `AC+` promises.
+    Complete,
+    /// With what is missing.
+    Incomplete(String),
+    Failed(Verdict),
+}
+
+#[derive(Clone, Default, PartialEq)]
 pub struct Status {
     /// On all of its cases.
     pub verdict: Option<Verdict>,
-    /// On the extreme inputs.
-    pub extremes: Option<Verdict>,
+    pub searched: Option<Searched>,
     pub is_submitted: bool,
 }
 
@@ -46,17 +55,16 @@ pub type OtherFiles = BTreeMap<PathBuf, Option<u128>>;
 struct Record {
     verdict: Option<(Stamp, Verdict)>,
     verdict_files: OtherFiles,
-    extremes: Option<(Stamp, Verdict)>,
-    extremes_files: OtherFiles,
+    searched: Option<(Stamp, Searched)>,
+    searched_files: OtherFiles,
     submitted_source: Option<u128>,
     submitted_files: OtherFiles,
 }
 
 /// What has happened to a solution.
-#[derive(Clone, Copy)]
 pub enum News {
     Judged(Verdict),
-    Attacked(Verdict),
+    Searched(Searched),
     Submitted,
 }
 
@@ -165,12 +173,13 @@ impl Workspace {
             return Status::default();
         };
         let now = stamper.stamp(problem);
-        let current = |known: Option<(Stamp, Verdict)>, others: &OtherFiles| {
-            known.filter(|(stamp, _)| *stamp == now && are_unchanged(others)).map(|(_, it)| it)
-        };
+        let holds = |stamp: Stamp, others: &OtherFiles| stamp == now && are_unchanged(others);
         Status {
-            verdict: current(record.verdict, &record.verdict_files),
-            extremes: current(record.extremes, &record.extremes_files),
+            verdict: record.verdict.filter(|it| holds(it.0, &record.verdict_files)).map(|it| it.1),
+            searched: record
+                .searched
+                .filter(|it| holds(it.0, &record.searched_files))
+                .map(|it| it.1),
             is_submitted: record.submitted_source == Some(now.source)
                 && are_unchanged(&record.submitted_files),
         }
@@ -185,8 +194,8 @@ impl Workspace {
             News::Judged(verdict) => {
                 (record.verdict, record.verdict_files) = (Some((stamp, verdict)), others)
             }
-            News::Attacked(verdict) => {
-                (record.extremes, record.extremes_files) = (Some((stamp, verdict)), others)
+            News::Searched(searched) => {
+                (record.searched, record.searched_files) = (Some((stamp, searched)), others)
             }
             News::Submitted => {
                 (record.submitted_source, record.submitted_files) = (Some(stamp.source), others)
@@ -200,8 +209,9 @@ impl Workspace {
 
 impl Status {
     /// A pass of the cases counts only while no extreme input has failed.
-    pub fn worst(self) -> Option<Verdict> {
-        let failed_extremes = self.extremes.filter(|it| it.is_failure());
+    pub fn worst(&self) -> Option<Verdict> {
+        let failed_extremes =
+            if let Some(Searched::Failed(it)) = self.searched { Some(it) } else { None };
         self.verdict.filter(|it| it.is_failure()).or(failed_extremes).or(self.verdict)
     }
 }

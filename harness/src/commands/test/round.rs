@@ -8,6 +8,7 @@ use crate::cli::{Format, Judging, Test};
 use crate::commands::{WRONG_CALL, connect, scored_pool};
 use crate::guard::OutputPath;
 use anyhow::{Result, ensure};
+use gavel_build::plan::Effort;
 use gavel_build::plan::{MAIN, Plan, Profile, Selection, Solutions};
 use gavel_judge::engine::{Batch, Engine, Event};
 use gavel_judge::execute::Record;
@@ -15,6 +16,7 @@ use gavel_judge::report::human::{self, Layout};
 use gavel_judge::report::{json, junit};
 use gavel_judge::results::{CaseResult, ProblemResult, SolutionResult};
 use gavel_os::{self as os, ui};
+use gavel_stress::{described, failing_test};
 use gavel_workspace::cases::{Case, Suite};
 use gavel_workspace::status::{News, Stamp, Stamper};
 use gavel_workspace::{Problem, Verdict, Workspace};
@@ -65,6 +67,9 @@ pub struct Played {
 impl Round<'_> {
     pub fn play(&self, engine: &Engine, problems: &[Problem]) -> Result<Played> {
         let started = Instant::now();
+        if let ([problem], Some(_)) = (problems, self.test) {
+            described::set_aside_misfits(engine.workspace, &problem.name)?;
+        }
         let stamper = Stamper::default();
         let (stamps, plans) = thread::scope(|scope| {
             // rustc takes a moment to tell its version. The first build reports any error.
@@ -132,6 +137,10 @@ impl Round<'_> {
         Selection { solutions, cases: self.test.map(|it| it.cases.clone()).unwrap_or_default() }
     }
 
+    fn profile(&self) -> Profile {
+        if self.judging.checked { Profile::CHECKED } else { Profile::RELEASE }
+    }
+
     fn takes_second_looks(&self) -> bool {
         !self.judging.no_second_look && !self.judging.all_solutions
     }
@@ -172,7 +181,7 @@ impl Progress<'_> {
         let cluster = connect(&judging.cluster, engine)?;
         let batch = Batch {
             plans: ready,
-            profile: if judging.checked { Profile::CHECKED } else { Profile::RELEASE },
+            profile: round.profile(),
             is_being_edited: round.test.is_some() && self.problems.len() == 1,
             fail_fast: judging.fail_fast,
             use_cache: !judging.no_cache,
@@ -271,7 +280,18 @@ impl Progress<'_> {
                 && let Some(case) = plan.cases.iter().find(|case| case.name == failure.name)
             {
                 ui::status("taking a second look");
-                self.engine.second_look(plan, case, failure, self.printer.layout.view);
+                let is_worth_splitting =
+                    matches!(failure.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
+                let profile = self.round.profile().with_effort(Effort::Incremental);
+                let test =
+                    is_worth_splitting.then(|| failing_test(self.engine, plan, profile, case));
+                self.engine.second_look(
+                    plan,
+                    case,
+                    failure,
+                    test.flatten(),
+                    self.printer.layout.view,
+                );
                 self.printer.second_look(report);
             }
         }

@@ -2,9 +2,9 @@
 
 use gavel_judge::report::human;
 use gavel_os::ui::{self, DIM, paint};
-use gavel_workspace::Workspace;
 use gavel_workspace::contest::{self, Member};
-use gavel_workspace::status::Stamper;
+use gavel_workspace::status::{Searched, Stamper, Status};
+use gavel_workspace::{Verdict, Workspace};
 use std::time::{Duration, Instant};
 
 /// Another terminal or an editor may change a verdict at any time.
@@ -48,7 +48,21 @@ impl Footer {
                 ui::columns(),
             ) + "\n"
         };
-        let text = self.current.as_deref().map(line).unwrap_or_default() + &paint(DIM, &self.keys);
+        let gap = |current: &str| match workspace.status(current, &stamper) {
+            Status {
+                verdict: Some(Verdict::Accepted),
+                searched: Some(Searched::Incomplete(gap)),
+                ..
+            } => {
+                ui::wrap(
+                    &format!("not AC+: {}", gavel_text::escape(gap)),
+                    ui::columns().unwrap_or(usize::MAX),
+                ) + "\n"
+            }
+            _ => String::new(),
+        };
+        let marks = self.current.as_deref().map(|current| gap(current) + &line(current));
+        let text = marks.unwrap_or_default() + &paint(DIM, &self.keys);
         if text != self.shown {
             ui::erase_lines(self.shown.lines().count());
             ui::print_aside(&text);

@@ -68,7 +68,7 @@ pub fn action(key: char) -> Option<Action> {
 pub fn help() -> String {
     let lines = KEYS.iter().map(|(key, _, _, help)| format!("  {key}  {help}\n"));
     lines.collect::<String>()
-        + "\nIn the line of verdicts, AC+ means that the extreme inputs pass too, * that this\nsource was submitted, and - that it has changed since it was judged.\n"
+        + "\nIn the line of verdicts, AC+ means that inputs of full size pass too, * that this\nsource was submitted, and - that it has changed since it was judged.\n"
 }
 
 pub fn footer(offers: &Offers) -> String {

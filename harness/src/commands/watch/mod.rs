@@ -199,16 +199,18 @@ impl<'a> Watch<'a> {
             Some(current) if !task.is_judging() => vec![current.clone()],
             _ => self.names.clone(),
         };
-        match task {
-            Task::Attack => self.show_footer(),
-            _ => self.footer = None,
+        match task.is_quiet() {
+            true => self.show_footer(),
+            false => self.footer = None,
         }
         let cancel = Cancel::default().child();
         let (performer, mut postponed) = (self.performer, None);
         let outcome = thread::scope(|scope| {
             let work = scope.spawn(|| performer.perform(task, &names, &cancel));
             while !work.is_finished() {
-                self.receive();
+                if !self.receive() && task == Task::Search {
+                    self.keep_footer();
+                }
                 match self.next_action(task.outdated_by()) {
                     // It would only do the same work again.
                     Some(next @ Action::Perform(Task::Submit(Checks::Everything)))
@@ -233,6 +235,7 @@ impl<'a> Watch<'a> {
         self.learned.extend(outcome.read);
         self.seen.catch_up(self.snapshot(), task.own_changes());
         self.warm_up.request(&names[0]);
+        let has_survived = task == Task::Attack && outcome.offers.is_none();
         match (outcome.offers, &mut self.footer) {
             (Some(offers), _) => (self.offers, self.footer) = (offers, None),
             (None, Some(footer)) => footer.redraw(performer.workspace),
@@ -241,9 +244,17 @@ impl<'a> Watch<'a> {
         if !self.offers.pages.is_empty() {
             return self.show_page();
         }
-        postponed
-            .or(std::mem::take(&mut self.offers.can_attack)
-                .then_some(Action::Perform(Task::Attack)))
+        let can_attack = std::mem::take(&mut self.offers.can_attack);
+        let next = can_attack.then_some(Task::Attack).or(has_survived.then_some(Task::Search));
+        postponed.or(next.map(Action::Perform))
+    }
+
+    fn keep_footer(&mut self) {
+        match &mut self.footer {
+            Some(footer) => footer.refresh(self.performer.workspace),
+            None if self.receiver.as_ref().is_some_and(Receiver::awaits_more) => {}
+            None => self.show_footer(),
+        }
     }
 
     fn show_footer(&mut self) {
@@ -261,11 +272,7 @@ impl<'a> Watch<'a> {
             if self.receive() {
                 continue;
             }
-            match &mut self.footer {
-                Some(footer) => footer.refresh(self.performer.workspace),
-                None if self.receiver.as_ref().is_some_and(Receiver::awaits_more) => {}
-                None => self.show_footer(),
-            }
+            self.keep_footer();
             if let Some(action) = self.next_action(Snapshot::ne) {
                 return Some(action);
             }

@@ -23,6 +23,8 @@ pub enum Task {
     JudgeInFull,
     /// Does the checks of `submit` ahead of time. It prints only a failure.
     Attack,
+    /// Goes on from there while the user is idle.
+    Search,
     Submit(Checks),
     Stress,
     AddJuror,
@@ -77,11 +79,15 @@ impl Offers {
 
 impl Performer<'_> {
     pub fn perform(&self, task: Task, names: &[String], cancel: &Cancel) -> Outcome {
-        if task != Task::Attack {
+        if !task.is_quiet() {
             ui::clear_screen();
         }
         let mut read = BTreeSet::new();
-        let result = Engine::new(self.workspace, cancel, ui::status).and_then(|engine| {
+        let engine = match task {
+            Task::Search => Engine::in_background(self.workspace, cancel),
+            _ => Engine::new(self.workspace, cancel, ui::status),
+        };
+        let result = engine.and_then(|engine| {
             let result = self.run(&engine, task, names);
             read = engine.builder.files_read();
             result
@@ -89,7 +95,7 @@ impl Performer<'_> {
         ui::clear_status();
         let offers = result.unwrap_or_else(|error| {
             // `s` will tell what is wrong.
-            let is_worth_telling = !cancel.is_set() && task != Task::Attack;
+            let is_worth_telling = !cancel.is_set() && !task.is_quiet();
             is_worth_telling
                 .then(|| ui::error(error))
                 .map(|()| Offers { has_failed: true, ..Offers::default() })
@@ -108,7 +114,8 @@ impl Performer<'_> {
         match (task, problems.as_slice()) {
             (Task::Judge, _) => self.judge(engine, &problems, Screen::Fitted).map(Some),
             (Task::JudgeInFull, _) => self.judge(engine, &problems, Screen::Everything).map(Some),
-            (Task::Attack, [problem]) => self.attack(engine, problem),
+            (Task::Attack, [problem]) => self.attack(engine, problem, Checks::Everything),
+            (Task::Search, [problem]) => self.attack(engine, problem, Checks::LongSearch),
             (Task::Submit(checks), [problem]) => self.submit(engine, problem, checks).map(Some),
             (Task::Stress, [problem]) => self.stress(engine, problem).map(Some),
             (Task::AddJuror, [problem]) => {
@@ -158,12 +165,21 @@ impl Performer<'_> {
         )
     }
 
-    fn attack(&self, engine: &Engine, problem: &Problem) -> Result<Option<Offers>> {
-        let review = self.review(engine, problem, Checks::Everything)?;
+    fn attack(&self, engine: &Engine, problem: &Problem, checks: Checks) -> Result<Option<Offers>> {
+        let review = self.review(engine, problem, checks)?;
         engine.cancel.check()?;
-        let Attacked::Failed(input, found) = &review.attacked else { return Ok(None) };
+        let found = match &review.attacked {
+            Attacked::Failed(found) => found,
+            Attacked::Survived(survival) if !survival.possible.is_empty() => {
+                ui::clear_screen();
+                ui::print("the test cases pass, but a generated input may fail");
+                survival.possible.iter().for_each(|possible| ui::print(&possible.words));
+                return Ok(Some(Offers::of(problem, None)));
+            }
+            _ => return Ok(None),
+        };
         ui::clear_screen();
-        ui::print(format!("the test cases pass, but {input} fails"));
+        ui::print(format!("the test cases pass, but {} fails", found.label));
         ui::print(found.in_few_words(&review.plan));
         Ok(Some(Offers {
             has_failed: true,
@@ -222,10 +238,18 @@ impl Task {
 
     pub fn own_changes(self) -> OwnChanges {
         match self {
-            Self::Judge | Self::JudgeInFull | Self::Submit(Checks::Nothing) => OwnChanges::None,
+            // A search lasts long, and must not hide a case that the user adds meanwhile.
+            Self::Judge | Self::JudgeInFull | Self::Search | Self::Submit(Checks::Nothing) => {
+                OwnChanges::None
+            }
             Self::Attack | Self::Submit(_) => OwnChanges::Cases,
             Self::Stress | Self::AddJuror => OwnChanges::Helpers,
         }
+    }
+
+    /// It leaves the screen as it is, unless it finds something.
+    pub fn is_quiet(self) -> bool {
+        matches!(self, Self::Attack | Self::Search)
     }
 
     pub fn is_judging(self) -> bool {

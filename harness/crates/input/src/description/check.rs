@@ -8,6 +8,7 @@ use super::values::{Column, Values};
 use gavel_text::compare::split::{self, is_blank, is_line_end};
 use gavel_text::{self as text, BOM};
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 struct Misfit {
     /// In bytes. Of several kinds of line, the one that fits furthest was probably meant.
@@ -28,6 +29,9 @@ struct Checker<'a> {
     is_inside_line: bool,
     /// The tokens of each variable that must be distinct, with where their sequence begins.
     seen: HashMap<VarId, (usize, HashSet<&'a [u8]>)>,
+    /// A repeat, and where in the input its passes lie.
+    watched: Option<RepeatId>,
+    places: Vec<Range<usize>>,
 }
 
 impl Description {
@@ -38,23 +42,40 @@ impl Description {
 
     /// The cells of each variable.
     pub(super) fn read(&self, input: &[u8]) -> Result<Vec<Column>, String> {
+        self.walk(input, None).map(|checker| checker.values.columns)
+    }
+
+    /// They count from after a byte-order mark.
+    pub(super) fn places_of_passes(
+        &self,
+        repeat: RepeatId,
+        input: &[u8],
+    ) -> Option<Vec<Range<usize>>> {
+        self.walk(input, Some(repeat)).ok().map(|checker| checker.places)
+    }
+
+    fn walk<'a>(
+        &'a self,
+        input: &'a [u8],
+        watched: Option<RepeatId>,
+    ) -> Result<Checker<'a>, String> {
         if text::is_utf16(input) {
             return Err("it is UTF-16; save it as UTF-8".into());
         }
         let input = input.strip_prefix(BOM).unwrap_or(input);
-        let values = Values::new(self);
-        let seen = HashMap::new();
         let mut checker = Checker {
             description: self,
-            values,
+            values: Values::new(self),
             input,
             at: 0,
             token_at: 0,
             is_inside_line: false,
-            seen,
+            seen: HashMap::new(),
+            watched,
+            places: Vec::new(),
         };
         let fit = checker.items(&self.body).and_then(|()| checker.end("input"));
-        fit.map(|()| checker.values.columns).map_err(|misfit| misfit.in_words(input))
+        fit.map(|()| checker).map_err(|misfit| misfit.in_words(input))
     }
 }
 
@@ -117,6 +138,9 @@ impl<'a> Checker<'a> {
             // Such passes would all be alike, and there may be no end to them.
             if self.at == start {
                 break;
+            }
+            if self.watched == Some(id) {
+                self.places.push(start..self.at);
             }
             let tokens = split::tokens(&self.input[start..self.at]).map(|it| it.1);
             if repeat

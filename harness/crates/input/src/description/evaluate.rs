@@ -97,7 +97,8 @@ impl Values<'_> {
                 _ => {}
             }
         }
-        self.undrawn(reference.var, scope)
+        let alike = self.candidate_of(reference.var).filter(|_| scope.assumes_alike);
+        alike.unwrap_or_else(|| self.undrawn(reference.var, scope))
     }
 
     fn undrawn(&self, var: VarId, scope: &Scope) -> Interval {
@@ -109,7 +110,11 @@ impl Values<'_> {
         let last = declaration.length.as_ref().map_or(1, |it| self.within(it, &scope).high);
         let range =
             self.domain(var, &Scope { position: Interval { low: 1, high: last.max(1) }, ..scope });
-        Interval { high: range.high.max(range.low), ..range }
+        let high = range.high.max(range.low);
+        match self.reserved.filter(|_| declaration.links.shares_bound) {
+            Some(reserved) => Interval { low: reserved.clamp(range.low, high), high },
+            None => Interval { high, ..range },
+        }
     }
 
     fn domain(&self, var: VarId, scope: &Scope) -> Interval {

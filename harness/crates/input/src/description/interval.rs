@@ -2,12 +2,8 @@
 //! exact for single values. So a condition can be tried before all of its names have a value.
 
 use super::model::Operator;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Interval {
-    pub low: i128,
-    pub high: i128,
-}
+pub use crate::shared::Interval;
+use crate::shared::numbers::is_prime;
 
 /// Far beyond any cell. Sums of two such numbers still fit.
 const HUGE: i128 = 1 << 125;
@@ -63,8 +59,10 @@ impl Interval {
             Operator::Subtract => Self::between(self.low - other.high, self.high - other.low),
             Operator::Multiply => self.times(other),
             Operator::Divide if other.low > 0 => self.at_corners(other, i128::div_euclid),
-            Operator::Remainder if other.low > 0 && are_points => {
-                Self::point(self.low.rem_euclid(other.low))
+            Operator::Remainder
+                if other.low > 0 && other.is_point() && self.is_between_multiples(other.low) =>
+            {
+                Self { low: self.low.rem_euclid(other.low), high: self.high.rem_euclid(other.low) }
             }
             Operator::Remainder if other.low > 0 => Self { low: 0, high: other.high - 1 },
             Operator::Power if other.low >= 0 && (self.low > 0 || are_points) => {
@@ -82,9 +80,13 @@ impl Interval {
 
     pub(crate) fn is_prime(self) -> Self {
         if self.is_point() && self.low <= i64::MAX.into() {
-            return Self::point(is_prime(self.low).into());
+            return Self::point(is_prime(self.low.max(0) as u64).into());
         }
         truth(false, self.high >= 2)
+    }
+
+    fn is_between_multiples(self, of: i128) -> bool {
+        self.is_point() || self.low.div_euclid(of) == self.high.div_euclid(of)
     }
 
     fn between(low: i128, high: i128) -> Self {
@@ -113,25 +115,6 @@ fn truth(always: bool, sometimes: bool) -> Interval {
 
 fn gcd(left: i128, right: i128) -> i128 {
     if right == 0 { left } else { gcd(right, left % right) }
-}
-
-/// Miller and Rabin's test, which these bases make exact for 64 bits.
-pub fn is_prime(number: i128) -> bool {
-    const BASES: [i128; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
-    if number < 2 || BASES.iter().any(|base| number % base == 0) {
-        return BASES.contains(&number);
-    }
-    let twos = (number - 1).trailing_zeros();
-    let odd = (number - 1) >> twos;
-    let square = |value: i128| value * value % number;
-    BASES.iter().all(|&base| {
-        let bits = (0..i128::BITS - odd.leading_zeros()).rev();
-        let power = bits
-            .fold(1, |it, bit| square(it) * if odd >> bit & 1 == 1 { base } else { 1 } % number);
-        let mut squares =
-            std::iter::successors(Some(power), |&it| Some(square(it))).take(twos as usize);
-        power == 1 || squares.any(|it| it == number - 1)
-    })
 }
 
 #[cfg(test)]
@@ -167,5 +150,6 @@ mod tests {
             assert_eq!(is_prime(number), number > 1 && (2..number).all(|it| number % it != 0));
         }
         assert!(is_prime(998_244_353) && is_prime((1 << 61) - 1) && !is_prime(3_215_031_751));
+        assert!(!is_prime(3_825_123_056_546_413_051));
     }
 }

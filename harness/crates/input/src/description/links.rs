@@ -1,6 +1,6 @@
 //! Works out, once, what the generator must know of each variable.
 
-use super::model::{Condition, Description, Domain, Edges, End, Expr, Operator, Var, VarId};
+use super::model::{Condition, Description, Domain, Edges, End, Expr, Operator, Total, Var, VarId};
 use super::values::Values;
 use std::collections::BTreeSet;
 
@@ -29,6 +29,7 @@ impl Description {
         (0..written).for_each(|condition| self.mark_budget(condition));
         (0..self.vars.len()).for_each(|var| self.mark_symbols(var));
         self.mark_range_ends();
+        self.mark_distinct_sequences();
     }
 
     /// The variables that an expression names.
@@ -61,7 +62,7 @@ impl Description {
     }
 
     /// With all that their bounds name, directly or not.
-    fn with_bounds(&self, vars: Vars) -> Vars {
+    pub(super) fn with_bounds(&self, vars: Vars) -> Vars {
         let mut pending = Vec::from_iter(vars.clone());
         let mut all = vars;
         while let Some(var) = pending.pop() {
@@ -169,6 +170,7 @@ impl Description {
             let has_total = bounded.parts().iter().any(is_total);
             let mut sizes = self.with_bounds(self.named_in(bounded));
             sizes.retain(|&var| self.vars[var].links.is_size);
+            sizes.extend(self.counts_of_positive_totals(bounded));
             let Some(&last) = sizes.last() else { continue };
             if has_total {
                 for test_count in self.in_counts_of(last, 0) {
@@ -182,7 +184,24 @@ impl Description {
             let rivals = Vec::from_iter(&sizes & &(&named | &in_terms));
             let earlier = &rivals[..rivals.len().saturating_sub(1)];
             earlier.iter().for_each(|&var| self.vars[var].links.competes = true);
+            if has_total || !earlier.is_empty() {
+                sizes.iter().for_each(|&var| self.vars[var].links.shares_bound = true);
+            }
         }
+    }
+
+    /// A bound on the sum of positive values also bounds how many there are in all tests.
+    fn counts_of_positive_totals(&self, bounded: &Expr) -> Vars {
+        let counts = |part: &Expr| {
+            let Expr::Total(total, depth) = *part else { return None };
+            let Total { var: id, symbol: None } = self.totals[total] else { return None };
+            let var = &self.vars[id];
+            let is_plain = var.is_printed() && !var.links.is_size && var.links.bounds.low > 0;
+            let mut counts = is_plain.then(|| self.in_counts_of(id, depth))?;
+            counts.retain(|&count| self.vars[count].depth() > depth);
+            Some(counts)
+        };
+        bounded.parts().into_iter().filter_map(counts).flatten().collect()
     }
 
     fn mark_symbols(&mut self, var: VarId) {

@@ -5,12 +5,15 @@
 //! `values`, on which `evaluate` works out bounds and conditions.
 
 mod check;
+mod distinct;
 mod evaluate;
 pub mod generate;
 mod interval;
 mod links;
 pub mod model;
+mod narrow;
 mod parse;
+pub mod split;
 #[cfg(test)]
 mod tests;
 mod values;

@@ -2,6 +2,7 @@
 //! real number is scaled, and a word is a row of its characters.
 
 use super::interval::Interval;
+use crate::shared::graph::Rules;
 use std::ops::Range;
 
 pub type VarId = usize;
@@ -96,12 +97,24 @@ pub struct Links {
     pub competes: bool,
     /// A condition bounds its total.
     pub is_budgeted: bool,
+    /// It is a size that is budgeted, or that another one competes with or for.
+    pub shares_bound: bool,
+    /// Set for a column in which rows must differ.
+    pub key_column: Option<KeyColumn>,
+    /// A value that its conditions refuse once stays refused while its distinct sequence lasts.
+    pub has_fixed_options: bool,
     /// It bounds another variable of its block, or is bounded by one, as `l` and `r` are.
     pub range_end: Option<End>,
     /// Its conditions only count these symbols.
     pub counted_symbols: Option<Vec<i64>>,
     /// Those that may occur only once or twice.
     pub scarce_symbols: Vec<i64>,
+}
+
+#[derive(Clone)]
+pub struct KeyColumn {
+    pub earlier: Vec<VarId>,
+    pub is_last: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -244,6 +257,13 @@ impl Expr {
     }
 }
 
+impl Edges {
+    pub(crate) fn rules(&self) -> Rules {
+        let Self { is_connected, allows_loops, allows_repeats, .. } = *self;
+        Rules { is_connected, allows_loops, allows_repeats }
+    }
+}
+
 impl Var {
     pub(crate) fn depth(&self) -> usize {
         self.path.len()
@@ -262,6 +282,21 @@ impl Var {
         let Domain::Range { low, high, .. } = &self.domain else { return false };
         let is_index = |part: &Expr| matches!(part, Expr::Position | Expr::Pass(_));
         low.parts().into_iter().chain(high.parts()).any(is_index)
+    }
+
+    /// It is a size that the description leaves a choice for.
+    pub(crate) fn is_free_size(&self) -> bool {
+        let is_bound_to_another =
+            matches!(&self.domain, Domain::Range { low, high, .. } if low == high);
+        self.links.is_size && !is_bound_to_another && !self.links.bounds.is_point()
+    }
+
+    /// If it is one of a few values, those in rising order.
+    pub(crate) fn options(&self) -> Option<&[i64]> {
+        match &self.domain {
+            Domain::Numbers(all) | Domain::Symbols(all) => Some(all),
+            _ => None,
+        }
     }
 
     pub fn is_word(&self) -> bool {

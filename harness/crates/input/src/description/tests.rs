@@ -1,11 +1,13 @@
 //! The generator against the checker, and the checker against inputs that were written by hand.
 
 use super::Description;
-use super::generate::{Inputs, Style, shapes};
+use super::generate::shapes::{self, Shape};
+use super::generate::{Inputs, MOST_HALVINGS, Style};
+use crate::shared::random::Random;
 use crate::shrink::{Generated, Subject, shrink};
 
 /// One for each part of the notation, and for the ways in which they meet.
-const DESCRIPTIONS: [&str; 29] = [
+const DESCRIPTIONS: [&str; 33] = [
     "n:300; a[n]:-1e18..1e18",
     "n:2..200 q:200; q(l:1..n r:l+1..=n)",
     "n:200 m:0..200; m(a:n b:a+1..n)",
@@ -35,6 +37,10 @@ const DESCRIPTIONS: [&str; 29] = [
     "n:50; a[n]:0..n; if sum(a) == n - 1",
     "n:2..99; s:[abc]{n}; if count(s, 'a') == 1; t:[xy]{1..9}; if count(t, 'x') >= 1",
     "n:300; n(l:2..999 r:l..999); if r[i] < l[i+1]",
+    "t:50; t(n:300; c[n]:300); sum c <= 300",
+    "n:300 m:300; if n+m <= 300; a[n]:9; b[m]:9",
+    "s:[01]{1..300}; t:[01]{1..len(s)}",
+    "n:200; n(c:[LR] x:-5..5 y:x..5) distinct",
 ];
 
 fn inputs(text: &str) -> Inputs {
@@ -95,7 +101,7 @@ fn all_that_is_generated_or_shrunk_fits() {
             }
         }
         assert!(shrunk > 0, "{text}");
-        for shape in shapes(&inputs.description, 1) {
+        for shape in listed(inputs) {
             let made = inputs
                 .make(&shape.style)
                 .unwrap_or_else(|error| panic!("{text}, {}: {error}", shape.name));
@@ -104,9 +110,97 @@ fn all_that_is_generated_or_shrunk_fits() {
     }
 }
 
+fn listed(inputs: &Inputs) -> Vec<Shape> {
+    [shapes::smallest(&inputs.description, 1), shapes::largest(&inputs.description, 1)].concat()
+}
+
+#[test]
+fn all_that_a_search_tries_fits_at_every_size() {
+    for text in DESCRIPTIONS {
+        let (inputs, random) = (inputs(text), &mut Random::of_seed(1));
+        let description = &inputs.description;
+        let mut styles = shapes::candidates(description, 1);
+        for _ in 0..20 {
+            let style = Style::any_large(description, random);
+            styles.extend([style.varied(description, random), style]);
+        }
+        let halved =
+            styles.iter().zip((0..=MOST_HALVINGS).cycle()).map(|(it, times)| it.halved(times));
+        let made = Vec::from_iter(halved.filter_map(|style| inputs.make(&style).ok()));
+        made.iter().for_each(|it| assert_fits(&inputs, &it.input));
+        assert!(made.len() >= 10, "{text}: {}", made.len());
+    }
+}
+
+/// Each size with its bound, and the most that it gets.
+fn reach(text: &str) -> String {
+    let inputs = inputs(text);
+    let reached = inputs.sizes().into_iter().map(|size| {
+        let styles = shapes::reaching(&inputs.description, size.var, 1);
+        let made = styles.iter().filter_map(|it| inputs.make(&it.style).ok());
+        let peak =
+            made.inspect(|it| assert_fits(&inputs, &it.input)).map(|it| it.peaks[size.var]).max();
+        format!("{} {}/{}", size.name, peak.flatten().unwrap_or(0), size.bound)
+    });
+    Vec::from_iter(reached).join(", ")
+}
+
+#[test]
+fn a_size_reaches_the_most_that_a_valid_input_can_have() {
+    for (text, expected) in [
+        ("n:90 m:90; if n+m <= 60; a[n]:9; b[m]:9", "n 59/59, m 59/59"),
+        ("n:30 m:0..1000; graph(n, m)", "n 30/30, m 435/435"),
+        ("n:30 m:n*n; m(x:n y:n) distinct", "n 30/30, m 900/900"),
+        ("n:2..30 m:n*(n-1); m(u:n v:n; if u != v) distinct", "n 30/30, m 870/870"),
+        ("n:50; a[n]:1e15 increasing; if a[1] == 1; if a[i+1] % a[i] == 0", "n 50/50"),
+        // So many primes are below 10,000.
+        ("n:2000; a[n]:1e4 prime distinct", "n 1229/2000"),
+        ("n:99; s:[ab]{n}; t:[ab]{1..n}", "n 99/99, len(t) 99/99"),
+    ] {
+        assert_eq!(reach(text), expected, "{text}");
+    }
+}
+
+#[test]
+fn making_an_input_can_be_interrupted() {
+    for text in ["n:1000 m:n*(n-1)/2; graph(n, m)", "n:1e6; s:[ab]{n}"] {
+        let mut inputs = inputs(text);
+        inputs.is_cancelled = Box::new(|| true);
+        let made = inputs.make(&Style::largest(&inputs.description, 0));
+        assert_eq!(made.err().unwrap().to_string(), "interrupted");
+    }
+}
+
+#[test]
+fn only_independent_blocks_after_a_count_are_split() {
+    let alone = |text: &str, input: &str| {
+        let tests = Description::parse(text).unwrap().tests_of(input.as_bytes())?;
+        assert!(
+            tests
+                .iter()
+                .all(|it| it.alone.trim_ascii().ends_with(input[it.range.clone()].as_bytes()))
+        );
+        Some(
+            Vec::from_iter(tests.into_iter().map(|it| String::from_utf8(it.alone).unwrap()))
+                .concat(),
+        )
+    };
+    let tests = "t:9; t(n:9; a[n]:9); sum n <= 9";
+    assert_eq!(alone(tests, "2\n1\n5\n2\n6 7\n").unwrap(), "1\n1\n5\n1\n2\n6 7\n");
+    assert_eq!(
+        alone(tests, "\u{feff}2\r\n\r\n1\r\n5 \r\n1\r\n6").unwrap(),
+        "1\n1\r\n5\n1\n1\r\n6\n"
+    );
+    for text in
+        ["t:2..9; t(x:9)", "t:9; t(x:9 increasing)", "t:9; t(x:9) distinct", "t:9; t(1 | 2)"]
+    {
+        assert_eq!(alone(text, "2\n1\n2\n"), None, "{text}");
+    }
+}
+
 fn shape(text: &str, name: &str) -> String {
     let inputs = inputs(text);
-    let shape = shapes(&inputs.description, 1).into_iter().find(|it| it.name == name).expect(name);
+    let shape = listed(&inputs).into_iter().find(|it| it.name == name).expect(name);
     String::from_utf8(inputs.make(&shape.style).unwrap().input).unwrap().trim().replace('\n', "/")
 }
 
@@ -117,6 +211,12 @@ fn each_shape_is_what_its_name_says() {
         ("n:4; a[n]:7", "sorted", "4/1 3 5 7"),
         ("n:4; a[n]:n distinct", "reversed", "4/4 3 2 1"),
         ("n:4; a[n]:7", "alternating", "4/7 1 7 1"),
+        ("n:4; a[n]:-99..99", "consecutive", "4/0 1 2 3"),
+        ("s:[a-b]{4}", "last-highest", "aaab"),
+        ("s:[()]{6}", "sorted", "((()))"),
+        ("n:9 m:9; if n+m <= 6; a[n]:1; b[m]:1", "random", "3 3/1 1 1/1 1 1"),
+        ("t:9; t(n:3; a[n]:1); sum n <= 6", "random", "2/3/1 1 1/3/1 1 1"),
+        ("t:3; t(n:6; a[n]:1); sum n <= 6", "uneven-tests", "3/4/1 1 1 1/1/1/1/1"),
         ("n:4 k:9; a[n]:7", "low-lists", "4 9/1 1 1 1"),
         ("n:4; tree(n)", "path", "4/1 2/2 3/3 4"),
         ("n:4; tree(n)", "star", "4/1 2/1 3/1 4"),
@@ -226,10 +326,4 @@ fn no_text_makes_the_parser_or_the_generator_panic() {
         }
     }
     assert!(parsed > 300);
-}
-
-#[test]
-fn rows_that_leave_no_room_are_made_fewer() {
-    let input = shape("n:100 m:n*n; m(x:n y:n) distinct", "random");
-    assert!(input.starts_with("100 5000/"), "{}", &input[..20]);
 }

@@ -14,6 +14,8 @@ pub struct Values<'a> {
     pub is_over: Vec<bool>,
     /// A cell that is being tried, and counts as the next one of its variable.
     pub candidate: Option<(VarId, Interval)>,
+    /// If set, each size that shares a bound and has no value yet is to get this much, or all it can.
+    pub reserved: Option<i128>,
 }
 
 /// All cells of one variable.
@@ -54,6 +56,7 @@ impl<'a> Values<'a> {
             passes: Vec::new(),
             is_over: vec![false; description.repeats.len()],
             candidate: None,
+            reserved: None,
         }
     }
 

@@ -1,12 +1,6 @@
 //! What a generator tells the shrinker.
 
-/// The numbering is that of `Kind` in `crates/kit/src/rng.rs`.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    Value,
-    Size,
-    Parent,
-}
+pub use crate::shared::Kind;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Draw {
@@ -16,11 +10,13 @@ pub struct Draw {
 }
 
 /// An input, and the draws that made it.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Generated {
     pub input: Vec<u8>,
     pub draws: Vec<Draw>,
     pub load: Load,
+    /// For each size of a description, by its variable, the largest value that it has here.
+    pub peaks: Vec<Option<i64>>,
 }
 
 /// How hard an input may be for a brute force. Only a description can tell.

@@ -10,9 +10,10 @@ mod second_look;
 mod tests;
 mod trial;
 
+pub use crate::grade::findings::FailingTest;
 pub use batch::Batch;
 pub use queue::Event;
-pub use second_look::Overflow;
+pub use second_look::{CheckedRun, Overflow};
 
 use crate::execute::{self, Wiring, WorkDir, WorkDirs};
 use crate::grade::limits::{Circumstances, deserves_second_run};

@@ -2,15 +2,16 @@
 //! how far the input had been read at each write.
 
 use super::{Engine, quick_build};
-use crate::execute::{self, Wiring};
-use crate::grade::findings::{Finding, FirstRun, SecondRun, findings};
+use crate::execute::{self, Run, Wiring};
+use crate::grade::findings::{FailingTest, Finding, FirstRun, SecondRun, findings};
 use crate::grade::trace::{Panic, Place, Trace};
 use crate::report::{self, View};
 use crate::results::{CaseResult, Section};
-use gavel_build::plan::{Effort, Job, Plan, Profile, Program, Source};
+use anyhow::Result;
+use gavel_build::plan::{Effort, Job, Plan, Profile, Program, Setup, Source};
 use gavel_build::{self as build, Built, Location};
-use gavel_os::files;
-use gavel_text::units::MIB;
+use gavel_os::{Ending, Stop, files};
+use gavel_text::units::{MIB, about_time};
 use gavel_workspace::Verdict;
 use gavel_workspace::cases::Case;
 use std::path::PathBuf;
@@ -28,6 +29,14 @@ pub struct Overflow {
     /// With the message of the panic.
     pub location: Location,
     pub source_line: Option<String>,
+}
+
+/// How a run with overflow checks ended.
+pub enum CheckedRun {
+    Finished,
+    Overflowed(Overflow),
+    /// With what happened to it, in words.
+    Unfinished(String),
 }
 
 impl Engine<'_> {
@@ -69,9 +78,13 @@ impl Engine<'_> {
         plan: &Plan,
         case: &Case,
         failure: &mut CaseResult,
+        test: Option<FailingTest>,
         view: View,
     ) -> Option<()> {
         let source = &plan.entries[0].source;
+        let input = case.input.read().ok()?;
+        let test = Vec::from_iter(test.map(Finding::FailingTest));
+        failure.second_look = report::second_look(&test, &input, line_at, view);
         if !source.is_rust() || !Verdict::CASE_FAILURES.contains(&failure.verdict) {
             return None;
         }
@@ -83,10 +96,14 @@ impl Engine<'_> {
         }
         let built = self.build_for_second_look(plan, source, effort)?;
         let time = if finished { plan.settings.time_limit.0 * SLOWDOWN } else { GLANCE };
-        let found =
-            self.run_again(plan, built.program, case, time, finished.then_some(failure.first_run))?;
-        let input = case.input.read().ok()?;
-        failure.second_look = report::second_look(&found, &input, line_at, view);
+        let setup = self.set_up(plan, built.program).ok()?;
+        let (mut found, _) =
+            self.run_again(setup, case, time, finished.then_some(failure.first_run)).ok()?;
+        let is_vaguer = |it: &Finding| {
+            matches!(it, Finding::ReadBeforeWrongOutput(_) | Finding::ReadAtCrash(_))
+        };
+        found.retain(|finding| test.is_empty() || !is_vaguer(finding));
+        failure.second_look.extend(report::second_look(&found, &input, line_at, view));
         let debug_output =
             finished.then(|| self.debug_output(plan, case, effort, failure.first_run)).flatten();
         failure.second_look.extend(debug_output.map(|text| {
@@ -134,44 +151,53 @@ impl Engine<'_> {
             execute::attempt(job, Wiring::Plain, &self.work_dirs.take().ok()?, &self.cancel)
                 .ok()?;
         let stderr = &record.solution.stderr;
-        let is_overflow =
-            Panic::parse(&stderr.last_words()).is_some_and(|panic| panic.is_overflow());
+        let is_overflow = Panic::first_overflow(&stderr.last_words()).is_some();
         let text = stderr.text();
         let text = text.split("\nthread '").next().filter(|_| is_overflow).unwrap_or(&text);
         (text.len() as u64 > first.stderr_bytes + 1).then(|| text.to_owned())
     }
 
-    /// Where the solution overflows on a case. `program` is its build with [`Profile::OVERFLOW`].
-    pub fn overflow_on(&self, plan: &Plan, program: &Program, case: &Case) -> Option<Overflow> {
-        let time = plan.settings.time_limit.0 * SLOWDOWN;
+    /// `checked` is the solution's build with [`Profile::OVERFLOW`].
+    pub fn run_checked(&self, setup: &Setup, checked: &Program, case: &Case) -> Result<CheckedRun> {
+        let time = setup.settings.time_limit.0 * SLOWDOWN;
         let _shared = self.machine.read();
-        self.run_again(plan, program.clone(), case, time, None)?.into_iter().find_map(|finding| {
+        let (found, run) =
+            self.run_again(Setup { solution: checked.clone(), ..setup.clone() }, case, time, None)?;
+        let overflow = found.into_iter().find_map(|finding| {
             let Finding::Overflow { message, place } = finding else { return None };
             Some(Overflow { source_line: line_at(&place), location: place.with_message(message) })
+        });
+        Ok(match (overflow, run.stopped) {
+            (Some(overflow), _) => CheckedRun::Overflowed(overflow),
+            (None, None) if run.ending == Ending::SUCCESS => CheckedRun::Finished,
+            (None, None) => CheckedRun::Unfinished(report::crash_cause(&run)),
+            // The interactor had heard enough.
+            (None, Some(Stop::Dismissed)) => CheckedRun::Finished,
+            (None, Some(_)) => {
+                CheckedRun::Unfinished(format!("was stopped after {}", about_time(run.usage.wall)))
+            }
         })
     }
 
     /// Without a first run that finished, only an overflow can be found.
     fn run_again(
         &self,
-        plan: &Plan,
-        program: Program,
+        mut setup: Setup,
         case: &Case,
         time: Duration,
         first: Option<FirstRun>,
-    ) -> Option<Vec<Finding>> {
-        let mut setup = self.set_up(plan, program).ok()?;
-        let work_dir = self.work_dirs.take().ok()?;
+    ) -> Result<(Vec<Finding>, Run)> {
+        let work_dir = self.work_dirs.take()?;
         let settings = &mut setup.settings;
         settings.stop_after(time);
         settings.stops.memory_bytes += BACKTRACE_BYTES;
         let log = work_dir.path("trace");
-        settings.env.push(("GAVEL_TRACE".into(), log.to_str()?.into()));
+        settings.env.push(("GAVEL_TRACE".into(), log.to_string_lossy().into()));
         settings.env.push(("RUST_BACKTRACE".into(), "1".into()));
         let job = Job { setup: &setup, case };
-        let record = execute::attempt(job, Wiring::Plain, &work_dir, &self.cancel).ok()?;
+        let record = execute::attempt(job, Wiring::Plain, &work_dir, &self.cancel)?;
 
-        let input = case.input.read().ok()?;
+        let input = case.input.read()?;
         let stderr = record.solution.stderr.text();
         let second = SecondRun {
             input: &input,
@@ -180,7 +206,8 @@ impl Engine<'_> {
             stderr: &stderr,
             trace: fs::read(log).ok().map(|log| Trace::parse(&log)),
         };
-        Some(findings(first.unwrap_or_default(), second, |file| self.is_own_source(file)))
+        let found = findings(first.unwrap_or_default(), second, |file| self.is_own_source(file));
+        Ok((found, record.solution))
     }
 
     fn is_own_source(&self, file: &str) -> bool {

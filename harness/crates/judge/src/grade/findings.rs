@@ -24,8 +24,19 @@ pub struct SecondRun<'a> {
     pub trace: Option<Trace>,
 }
 
+/// One of the tests in an input, which were run one by one.
+#[derive(Debug, PartialEq)]
+pub struct FailingTest {
+    pub index: usize,
+    pub count: usize,
+    /// Its place in the input.
+    pub range: Range<usize>,
+    pub passes_alone: bool,
+}
+
 #[derive(Debug, PartialEq)]
 pub(crate) enum Finding {
+    FailingTest(FailingTest),
     Overflow {
         message: String,
         place: Place,
@@ -42,7 +53,8 @@ pub(crate) enum Finding {
 /// `is_own` tells whether a source file is the user's.
 pub fn findings(first: FirstRun, second: SecondRun, is_own: impl Fn(&str) -> bool) -> Vec<Finding> {
     let failed = *second.ending != Ending::SUCCESS;
-    let mut panic = Panic::parse(second.stderr).filter(|_| failed);
+    let overflow = Panic::first_overflow(second.stderr);
+    let mut panic = overflow.or_else(|| Panic::parse(second.stderr).filter(|_| failed));
     panic.iter_mut().for_each(|panic| panic.frames.retain(|frame| is_own(&frame.place.file)));
     if let Some(Panic { message, place, frames }) = panic.take_if(|panic| panic.is_overflow()) {
         // An overflow in `sum` or `pow` is reported from inside the standard library.

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 const WRITE: u64 = 0;
 const END: u64 = 2;
+const OPENING: &str = " panicked at ";
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -113,7 +114,16 @@ impl Place {
 impl Panic {
     /// The last panic on stderr. An earlier one was caught, or the program would have ended.
     pub fn parse(stderr: &str) -> Option<Self> {
-        let mut lines = stderr.rsplit_once(" panicked at ")?.1.lines();
+        Self::after_opening(stderr.rsplit_once(OPENING)?.1)
+    }
+
+    /// If it was in a thread, another panic follows where that is joined, or none at all.
+    pub fn first_overflow(stderr: &str) -> Option<Self> {
+        stderr.split(OPENING).skip(1).filter_map(Self::after_opening).find(Self::is_overflow)
+    }
+
+    fn after_opening(text: &str) -> Option<Self> {
+        let mut lines = text.lines();
         let place = Place::parse(lines.next()?)?;
         let message = lines.next()?.to_owned();
         let mut frames = Vec::new();

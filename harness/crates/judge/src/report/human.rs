@@ -13,7 +13,7 @@ use gavel_text::units::{about_memory, about_time};
 use gavel_text::{self as text, count, escape};
 use gavel_workspace::Verdict;
 use gavel_workspace::contest::Member;
-use gavel_workspace::status::Status;
+use gavel_workspace::status::{Searched, Status};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -349,7 +349,7 @@ pub fn contest_line(
     columns: Option<usize>,
 ) -> String {
     let cell = |member: &Member| {
-        let cell = format!("{}:{}", member.letter, status_cell(status_of(&member.name)));
+        let cell = format!("{}:{}", member.letter, status_cell(&status_of(&member.name)));
         if member.name == current { format!("[{cell}]") } else { cell }
     };
     let mut cells: Vec<String> = members.iter().map(cell).collect();
@@ -368,9 +368,11 @@ pub fn contest_line(
 }
 
 /// `+` says that the extreme inputs pass too, and `*` that it was submitted.
-pub fn status_cell(status: Status) -> String {
-    let verdict = match (status.worst(), status.extremes) {
-        (Some(Verdict::Accepted), Some(_)) => paint(style(Verdict::Accepted), "AC+"),
+pub fn status_cell(status: &Status) -> String {
+    let verdict = match (status.worst(), &status.searched) {
+        (Some(Verdict::Accepted), Some(Searched::Complete)) => {
+            paint(style(Verdict::Accepted), "AC+")
+        }
         (Some(verdict), _) => paint(style(verdict), verdict.code()),
         (None, _) => "-".into(),
     };

@@ -2,7 +2,7 @@
 
 use super::View;
 use super::section::without_ending;
-use crate::grade::findings::Finding;
+use crate::grade::findings::{FailingTest, Finding};
 use crate::grade::trace::{Frame, Place};
 use crate::results::Section;
 use gavel_os::files;
@@ -29,6 +29,13 @@ pub fn second_look(
                 title,
                 Vec::from_iter(line_at(place).map(|line| source_line(place, &line))),
             )
+        }
+        Finding::FailingTest(FailingTest { index, count, range, passes_alone }) => {
+            let fault = match passes_alone {
+                true => "is right alone, so an earlier one leaves state or input behind",
+                false => "fails alone too",
+            };
+            input_lines(&format!("test {} of {count} {fault}", index + 1), input, range, view)
         }
         Finding::ExitSkipsFlush => remark(
             "`process::exit` skips the flush, so what was in `writer` is lost; use `return Ok(())`, or call `writer.flush()?` first",

@@ -1,24 +1,22 @@
 //! Draws one cell. Its pattern names a value, and the nearest one is taken that leaves every
 //! condition satisfiable.
 
-use super::pattern::{Pattern, Spot};
-use super::style::{Sizes, Split};
 use super::{Drawn, Generator, Obstacle};
 use crate::description::interval::Interval;
 use crate::description::model::{Domain, Reference, Var, VarId};
+use crate::shared::graph::Choices;
+use crate::shared::pattern::{Pattern, Spot};
 use crate::shrink::Kind;
 
 /// After so many failed attempts, values and sizes are drawn at random instead of by the style.
 pub(super) const PATTERN_ATTEMPTS: usize = 2;
-/// After so many, a size that shares a total gives up its largest value too.
-const LARGEST_SIZE_ATTEMPTS: usize = 12;
 
 /// How many ranges a search may try. Primes of 64 bits are at most 1,550 apart.
 const SEARCH_STEPS: usize = 4000;
 /// Conditions that count symbols are looked at for every cell only this near to the end of a word.
 const LAST_CELLS: usize = 64;
-/// How often a distinct value may be moved, for a condition and then for being taken.
-const MOVES: i128 = 8;
+/// A failed attempt moves each value by up to this much.
+const JITTER: i128 = 3;
 
 /// One cell that is to be drawn.
 pub struct Cell<'a> {
@@ -43,17 +41,19 @@ impl Cell<'_> {
 impl Generator<'_> {
     pub(super) fn draw(&mut self, cell: &Cell) -> Drawn<i64> {
         let var = &self.description.vars[cell.var];
+        if self.source.is_abandoned() {
+            return Err(Obstacle::Stopped);
+        }
         let range = self.open_range(cell)?;
         let wanted = match self.source.replayed(range) {
             Some(value) => value,
             None if range.low == range.high => range.low,
             None => self.wanted(cell, range),
         };
-        let is_unique = var.is_distinct && !var.is_word();
-        let drawn = if is_unique {
-            self.unused(cell, range, wanted)?
-        } else {
-            self.allowed(cell, range, wanted)?
+        let drawn = match &var.links.key_column {
+            Some(column) => self.unused_in_row(cell, column, range, wanted)?,
+            None if var.is_distinct && !var.is_word() => self.unused(cell, range, wanted)?,
+            None => self.allowed(cell, range, wanted)?,
         };
         self.source.note(if var.links.is_size { Kind::Size } else { Kind::Value }, range, drawn);
         let value = match cell.options {
@@ -102,7 +102,7 @@ impl Generator<'_> {
     }
 
     /// What was drawn last for this variable, within the block of this depth.
-    fn previous(&self, cell: &Cell, depth: usize) -> Option<i128> {
+    pub(super) fn previous(&self, cell: &Cell, depth: usize) -> Option<i128> {
         self.as_drawn(cell, *self.values.cells(Reference { var: cell.var, depth }).last()?)
     }
 
@@ -118,14 +118,20 @@ impl Generator<'_> {
         if var.links.is_size {
             return self.wanted_size(cell, range);
         }
-        let pattern = self.style.patterns[cell.var];
+        let filler = &mut self.fillers[cell.var];
+        let pattern = filler.fill.pattern;
+        let window =
+            filler.window(range, if cell.spot.len > 1 { cell.spot.len } else { self.largest_size });
         let mut wanted = match pattern {
             _ if self.noise > PATTERN_ATTEMPTS => self.source.random.between(range.low, range.high),
-            Pattern::Seen | Pattern::Runs | Pattern::Mirrored => self.copied(pattern, cell, range),
-            _ => pattern.choose(range, cell.spot, &mut self.source.random),
+            Pattern::Seen | Pattern::Runs | Pattern::Mirrored | Pattern::Echo => {
+                self.copied(pattern, cell, window)
+            }
+            _ => filler.value(window, cell.spot, &mut self.source.random),
         };
         if self.noise > 0 {
-            wanted = (wanted + self.source.random.between(-3, 3)).clamp(range.low, range.high);
+            wanted =
+                (wanted + self.source.random.between(-JITTER, JITTER)).clamp(range.low, range.high);
         }
         if let Some(order) = var
             .order
@@ -161,6 +167,7 @@ impl Generator<'_> {
 
     /// For the patterns that take a value from elsewhere.
     fn copied(&mut self, pattern: Pattern, cell: &Cell, range: Interval) -> i128 {
+        let echo = (pattern == Pattern::Echo).then(|| self.echo(cell)).flatten();
         let own = &self.values.columns[cell.var].cells;
         let random = &mut self.source.random;
         let Spot { index, len, .. } = cell.spot;
@@ -175,55 +182,30 @@ impl Generator<'_> {
             (Pattern::Mirrored, _) if 2 * index >= len => {
                 own.len().checked_sub(2 * index + 1 - len).and_then(|at| own.get(at)).copied()
             }
-            _ => None,
+            _ => echo,
         };
         let copy = copy.and_then(|value| self.as_drawn(cell, value));
         let fitting = copy.filter(|drawn| (range.low..=range.high).contains(drawn));
         fitting.unwrap_or_else(|| self.source.random.between(range.low, range.high))
     }
 
-    fn wanted_size(&mut self, cell: &Cell, range: Interval) -> i128 {
-        let span = (range.high - range.low) >> self.style.halvings[cell.var];
-        let range = Interval { high: range.low + span, ..range };
-        let is_budgeted = self.description.vars[cell.var].links.is_budgeted;
-        let random = &mut self.source.random;
-        match self.style.sizes {
-            Sizes::Small(cap) => {
-                let cap = span.min(cap + self.noise as i128 / 2);
-                range.low + if random.one_in(4) { cap } else { random.between(0, cap) }
+    /// The value at the same place of the nearest earlier variable that is no size.
+    fn echo(&self, cell: &Cell) -> Option<i64> {
+        let vars = &self.description.vars;
+        let has_values = |&it: &VarId| !vars[it].links.is_size && !vars[it].links.bounds.is_point();
+        let source = (0..cell.var).rfind(has_values)?;
+        let column = &self.values.columns[source];
+        let cells = match column.rows.last() {
+            Some(&row) => &column.cells[row..],
+            None if vars[source].path == vars[cell.var].path => {
+                return column.cells.last().copied();
             }
-            Sizes::Largest(_) if self.noise > PATTERN_ATTEMPTS && !is_budgeted => {
-                random.between(range.low, range.high)
-            }
-            Sizes::Largest(_) if self.noise > LARGEST_SIZE_ATTEMPTS => {
-                range.low + random.of_any_scale(span)
-            }
-            Sizes::Largest(split) => self.largest_size(cell, range, split),
-        }
+            None => &column.cells,
+        };
+        cells.get(cell.spot.index.checked_rem(cells.len())?).copied()
     }
 
-    fn largest_size(&mut self, cell: &Cell, range: Interval, split: Split) -> i128 {
-        let links = &self.description.vars[cell.var].links;
-        if links.is_budgeted
-            && let Some(previous) = self.previous(cell, 0)
-        {
-            return previous.clamp(range.low, range.high);
-        }
-        // The blocks that share a total get equal parts of it.
-        let largest =
-            self.nearest(cell, range, range.high, links.is_budgeted).unwrap_or(range.high);
-        let shares_a_bound = links.counts_tests || links.competes;
-        match split {
-            Split::Usual | Split::FirstSmallest if links.counts_tests => {
-                range.low.max(1).min(largest)
-            }
-            Split::FirstSmallest if links.competes => range.low,
-            Split::Usual | Split::Even if shares_a_bound => largest.max(0).isqrt().max(range.low),
-            _ => largest,
-        }
-    }
-
-    fn allowed(&mut self, cell: &Cell, range: Interval, wanted: i128) -> Drawn<i128> {
+    pub(super) fn allowed(&mut self, cell: &Cell, range: Interval, wanted: i128) -> Drawn<i128> {
         let var = &self.description.vars[cell.var];
         if var.links.conditions.is_empty() || self.is_uncounted(var, cell, wanted) {
             return Ok(wanted);
@@ -250,7 +232,12 @@ impl Generator<'_> {
     }
 
     /// A condition that none of these values can satisfy.
-    fn objection(&mut self, cell: &Cell, drawn: Interval, assumes_alike: bool) -> Option<usize> {
+    pub(super) fn objection(
+        &mut self,
+        cell: &Cell,
+        drawn: Interval,
+        assumes_alike: bool,
+    ) -> Option<usize> {
         let description = self.description;
         self.values.candidate = Some((cell.var, cell.values_of(drawn)));
         let values = &self.values;
@@ -271,7 +258,7 @@ impl Generator<'_> {
     }
 
     /// Looks at ever wider ranges on both sides of `wanted`.
-    fn nearest(
+    pub(super) fn nearest(
         &mut self,
         cell: &Cell,
         range: Interval,
@@ -307,27 +294,5 @@ impl Generator<'_> {
             pending.extend(if part.low > wanted { [upper, lower] } else { [lower, upper] });
         }
         None
-    }
-
-    /// An allowed value that the sequence does not have yet.
-    fn unused(&mut self, cell: &Cell, range: Interval, mut wanted: i128) -> Drawn<i128> {
-        let start =
-            self.values.columns[cell.var].starts[self.description.vars[cell.var].sequence_depth];
-        let goes_down = matches!(
-            self.style.patterns[cell.var],
-            Pattern::Highest | Pattern::Falling | Pattern::NearHighest(_)
-        );
-        self.taken[cell.var].begin_sequence(start, goes_down && !self.source.is_replay());
-        for moved in 0..MOVES {
-            let free = self.taken[cell.var]
-                .first_free(wanted, range)
-                .ok_or(Obstacle::Repeated(cell.var))?;
-            let allowed = self.allowed(cell, range, free)?;
-            if self.taken[cell.var].take(allowed) {
-                return Ok(allowed);
-            }
-            wanted = range.low + (free + 1 + moved - range.low) % (range.high - range.low + 1);
-        }
-        Err(Obstacle::Repeated(cell.var))
     }
 }

@@ -2,26 +2,28 @@
 //! looked at before an input is given out.
 
 mod cell;
-mod edges;
-mod pattern;
-mod random;
+pub mod shapes;
+mod size;
 mod source;
 mod style;
-mod taken;
+mod unused;
 mod walk;
 
-pub use style::{Shape, Style, shapes};
+pub use size::Size;
+pub use style::{MOST_HALVINGS, Style};
 
-use super::model::{ConditionId, Description, RepeatId, VarId};
+use super::model::{ConditionId, Description, Reference, RepeatId, VarId};
 use super::values::Values;
+use crate::shared::fill::Filler;
+use crate::shared::random::Random;
+use crate::shared::taken::Taken;
 use crate::shrink::{Generated, Load};
 use anyhow::{Result, anyhow, bail};
 use gavel_text::units::about_size;
-use random::Random;
-use source::Source;
+use source::{IsCancelled, Source};
 use std::collections::HashSet;
+use std::sync::OnceLock;
 use style::Sizes;
-use taken::Taken;
 
 /// Judges seldom send more than a few MiB.
 const LARGEST_INPUT_BYTES: usize = 32 << 20;
@@ -33,6 +35,7 @@ const ATTEMPTS_PER_SIZE: usize = 40;
 /// After these, each further attempt at a large input has a quarter of the sizes.
 const FULL_SIZE_ATTEMPTS: usize = 5;
 const LARGE_ATTEMPTS: usize = 20;
+const TENTATIVE_ATTEMPTS: usize = 2;
 /// How often, at first, a pass through a repeat may be drawn again.
 const FIRST_TRIES: usize = 400;
 
@@ -41,6 +44,10 @@ pub struct Inputs {
     pub description: Description,
     /// For each variable, values that it has in the problem's cases.
     seen: Vec<Vec<i64>>,
+    /// With the bounds of the sizes halved once, twice and so on.
+    narrowed: [OnceLock<Description>; MOST_HALVINGS],
+    /// It is asked often, and ends the work on an input.
+    pub is_cancelled: Box<IsCancelled>,
 }
 
 /// Why one attempt at an input failed.
@@ -50,20 +57,24 @@ enum Obstacle {
     EmptyRange(VarId),
     Repeated(VarId),
     RepeatedRows(RepeatId),
+    /// Every row that starts like this one has come. The next try will start otherwise.
+    StartUsedUp,
     Edges,
     NoCount,
     TooLarge,
-    /// The caller wanted only the start of the input.
+    /// The caller wanted only the start of the input, or wants it no longer.
     Stopped,
 }
 
 /// How one attempt differs from the others.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Effort {
     /// How far values may stray from the style, which has led nowhere so often.
     noise: usize,
     most_bytes: usize,
     stop_at_bytes: usize,
+    /// For each size, a value that it keeps to because larger ones led nowhere.
+    caps: Vec<Option<i128>>,
 }
 
 type Drawn<T = ()> = Result<T, Obstacle>;
@@ -81,6 +92,8 @@ struct Generator<'a> {
     /// It starts as that of the [`Effort`], and grows while a part is drawn again.
     noise: usize,
     tries_left: usize,
+    /// These two are for each variable.
+    fillers: Vec<Filler>,
     taken: Vec<Taken>,
     /// The digests of distinct words, each with its variable and the start of its sequence.
     words: HashSet<(VarId, usize, u128)>,
@@ -100,7 +113,13 @@ impl Inputs {
                 "`{name}` has no bounds, so no input can be made; write them as in `{name}:1..1e9`, or give the constraints to `describe --statement`"
             );
         }
-        Ok(Self { seen: vec![Vec::new(); description.vars.len()], description })
+        let seen = vec![Vec::new(); description.vars.len()];
+        Ok(Self {
+            description,
+            seen,
+            narrowed: Default::default(),
+            is_cancelled: Box::new(|| false),
+        })
     }
 
     /// Some inputs will have values from this one, such as the letters that the statement is about.
@@ -110,32 +129,30 @@ impl Inputs {
     }
 
     pub fn make(&self, style: &Style) -> Result<Generated> {
-        let attempts = if style.is_large() { LARGE_ATTEMPTS } else { SMALL_ATTEMPTS };
+        let made = if style.is_large() { self.make_large(style) } else { self.make_small(style) };
+        made.map_err(|obstacle| self.explain(obstacle))
+    }
+
+    fn make_small(&self, style: &Style) -> Drawn<Generated> {
         let mut style = style.clone();
-        let mut most_bytes = if style.is_large() { LARGEST_INPUT_BYTES } else { SMALL_INPUT_BYTES };
+        let mut effort = self.effort(SMALL_INPUT_BYTES);
         let mut last = Obstacle::NoCount;
-        for attempt in 0..attempts {
-            let source = Source::new(Random::new(style.seed, attempt as u64), !style.is_large());
+        for attempt in 0..SMALL_ATTEMPTS {
             // The first attempts keep to the style, and later ones leave it more and more.
-            let noise = if style.is_large() { attempt } else { attempt / 4 };
-            let effort = Effort { noise, most_bytes, stop_at_bytes: usize::MAX };
-            last = match self.attempt(&style, source, effort) {
+            effort.noise = attempt / 4;
+            last = match self.generator(&style, self.chance(&style, attempt), &effort).run() {
                 Ok(generated) => return Ok(generated),
                 Err(obstacle) => obstacle,
             };
+            let is_at_limit = effort.most_bytes == LARGEST_INPUT_BYTES;
             match (last, style.sizes) {
+                (Obstacle::Stopped, _) => break,
                 (Obstacle::TooLarge, Sizes::Small(cap @ 1..)) => {
                     style.sizes = Sizes::Small(cap / 2)
                 }
-                (Obstacle::TooLarge, _) if most_bytes < LARGEST_INPUT_BYTES => {
-                    most_bytes = LARGEST_INPUT_BYTES
-                }
+                (Obstacle::TooLarge, _) if !is_at_limit => effort.most_bytes = LARGEST_INPUT_BYTES,
                 (Obstacle::TooLarge, _) => break,
-                (_, Sizes::Largest(_)) => self
-                    .sizes_to_halve(last, attempt)
-                    .into_iter()
-                    .for_each(|it| style.halvings[it] += 1),
-                _ if most_bytes == LARGEST_INPUT_BYTES && attempt > FULL_SIZE_ATTEMPTS => break,
+                _ if is_at_limit && attempt > FULL_SIZE_ATTEMPTS => break,
                 (_, Sizes::Small(cap @ 3..))
                     if attempt % ATTEMPTS_PER_SIZE == ATTEMPTS_PER_SIZE - 1 =>
                 {
@@ -144,35 +161,44 @@ impl Inputs {
                 _ => {}
             }
         }
-        Err(self.explain(last))
+        Err(last)
     }
 
-    /// Rows that must be distinct get room first, since the last free ones take long to find.
-    fn sizes_to_halve(&self, obstacle: Obstacle, attempt: usize) -> Vec<VarId> {
-        let description = &self.description;
-        match obstacle {
-            _ if attempt + 1 >= FULL_SIZE_ATTEMPTS => {
-                (0..description.vars.len()).flat_map(|var| [var, var]).collect()
+    fn make_large(&self, style: &Style) -> Drawn<Generated> {
+        let mut effort = self.effort(LARGEST_INPUT_BYTES);
+        let mut last = Obstacle::NoCount;
+        for attempt in 0..if style.is_tentative { TENTATIVE_ATTEMPTS } else { LARGE_ATTEMPTS } {
+            let mut generator = self.generator(style, self.chance(style, attempt), &effort);
+            last = match generator.run() {
+                Ok(generated) => return Ok(generated),
+                Err(obstacle @ (Obstacle::TooLarge | Obstacle::Stopped)) => return Err(obstacle),
+                Err(obstacle) => obstacle,
+            };
+            match generator.count_that_fitted(last) {
+                _ if attempt + 1 >= FULL_SIZE_ATTEMPTS => {
+                    let peaks = effort.caps.iter_mut().zip(generator.peaks());
+                    for (cap, peak) in peaks {
+                        *cap = peak.map(|it| i128::from(it) / 4).or(*cap);
+                    }
+                }
+                Some((size, fitted)) => {
+                    let cap = &mut effort.caps[size];
+                    *cap = Some(cap.map_or(fitted, |before| fitted.min(before / 2)));
+                    continue;
+                }
+                None => {}
             }
-            Obstacle::RepeatedRows(repeat) => {
-                Vec::from_iter(description.named_in(&description.repeats[repeat].count))
-            }
-            Obstacle::Repeated(id) => {
-                let var = &description.vars[id];
-                let passes = var.path.last().map(|&repeat| &description.repeats[repeat].count);
-                let count = var.length.as_ref().or(passes);
-                count.into_iter().flat_map(|it| description.named_in(it)).collect()
-            }
-            _ => Vec::new(),
+            effort.noise += 1;
         }
+        Err(last)
     }
 
     /// Fails if the counts at the start of the largest input already pass the limit of size.
     pub(crate) fn check_size(&self) -> Result<()> {
         let style = Style::largest(&self.description, 0);
         let effort =
-            Effort { noise: 0, most_bytes: LARGEST_INPUT_BYTES, stop_at_bytes: SMALL_INPUT_BYTES };
-        match self.attempt(&style, Source::new(Random::new(0, 0), false), effort) {
+            Effort { stop_at_bytes: SMALL_INPUT_BYTES, ..self.effort(LARGEST_INPUT_BYTES) };
+        match self.generator(&style, self.chance(&style, 0), &effort).run() {
             Err(obstacle @ Obstacle::TooLarge) => Err(self.explain(obstacle)),
             _ => Ok(()),
         }
@@ -180,15 +206,40 @@ impl Inputs {
 
     /// `None` if these choices lead to no input.
     pub fn replay(&self, choices: &[u64]) -> Option<Generated> {
-        let style = Style::smallest(&self.description);
-        let effort =
-            Effort { noise: 0, most_bytes: 16 * SMALL_INPUT_BYTES, stop_at_bytes: usize::MAX };
-        self.attempt(&style, Source::replaying(choices), effort).ok()
+        let (style, effort) =
+            (Style::smallest(&self.description), self.effort(16 * SMALL_INPUT_BYTES));
+        self.generator(&style, Source::replaying(choices), &effort).run().ok()
     }
 
-    fn attempt(&self, style: &Style, source: Source, effort: Effort) -> Drawn<Generated> {
-        let description = &self.description;
-        let mut generator = Generator {
+    /// The sizes that an input can have more or less of.
+    pub fn sizes(&self) -> Vec<Size> {
+        let (style, effort) =
+            (Style::largest(&self.description, 0), self.effort(LARGEST_INPUT_BYTES));
+        self.generator(&style, self.chance(&style, 0), &effort).sizes()
+    }
+
+    fn effort(&self, most_bytes: usize) -> Effort {
+        let caps = vec![None; self.description.vars.len()];
+        Effort { noise: 0, most_bytes, stop_at_bytes: usize::MAX, caps }
+    }
+
+    fn chance(&self, style: &Style, attempt: usize) -> Source<'_> {
+        Source::new(Random::new(style.seed, attempt as u64), !style.is_large(), &*self.is_cancelled)
+    }
+
+    fn generator<'a>(
+        &'a self,
+        style: &'a Style,
+        source: Source<'a>,
+        effort: &Effort,
+    ) -> Generator<'a> {
+        let description = match style.halvings {
+            0 => &self.description,
+            halvings => {
+                self.narrowed[halvings - 1].get_or_init(|| self.description.narrowed(halvings))
+            }
+        };
+        Generator {
             description,
             seen: &self.seen,
             seen_at: style.seed as u32 as usize,
@@ -198,38 +249,80 @@ impl Inputs {
             input: Vec::new(),
             noise: effort.noise,
             tries_left: FIRST_TRIES,
+            fillers: style.fills.iter().copied().map(Filler::new).collect(),
             taken: vec![Taken::default(); description.vars.len()],
             words: HashSet::new(),
             edge: [0; 2],
             weight: 0,
-            effort,
+            effort: effort.clone(),
             largest_size: 0,
             largest_value: 0,
-        };
-        generator.items(&description.body)?;
-        let load = Load { size: generator.largest_size, value: generator.largest_value };
-        let draws = generator.source.record.unwrap_or_default();
-        Ok(Generated { input: generator.input, draws, load })
+        }
     }
 
     fn explain(&self, obstacle: Obstacle) -> anyhow::Error {
         let name = |var: VarId| &self.description.vars[var].name;
         let wanted = match obstacle {
-            Obstacle::TooLarge | Obstacle::Stopped => {
+            Obstacle::Stopped => return anyhow!("interrupted"),
+            Obstacle::TooLarge => {
                 let limit = about_size(LARGEST_INPUT_BYTES as u64);
                 return anyhow!(
                     "the description allows an input of more than {limit}; check its bounds, or add one such as `sum n <= 2e5` or `if h*w <= 1e6`"
                 );
             }
-            Obstacle::Condition(condition) => {
-                format!("this holds: {}", self.description.conditions[condition].text)
-            }
+            Obstacle::Condition(condition) => match self.description.conditions.get(condition) {
+                Some(condition) => format!("this holds: {}", condition.text),
+                None => "the sizes are lower".into(),
+            },
             Obstacle::EmptyRange(var) => format!("`{}` has any value left", name(var)),
             Obstacle::Repeated(var) => format!("the values of `{}` are distinct", name(var)),
-            Obstacle::RepeatedRows(_) => "the repeated lines are distinct".into(),
+            Obstacle::RepeatedRows(_) | Obstacle::StartUsedUp => {
+                "the repeated lines are distinct".into()
+            }
             Obstacle::Edges => "the number of edges suits the number of vertices".into(),
             Obstacle::NoCount => "every count is at least zero".into(),
         };
         anyhow!("no input was found in which {wanted}; check the bounds in the description")
+    }
+}
+
+impl Generator<'_> {
+    fn run(&mut self) -> Drawn<Generated> {
+        self.items(&self.description.body)?;
+        Ok(Generated {
+            input: std::mem::take(&mut self.input),
+            draws: self.source.record.take().unwrap_or_default(),
+            load: Load { size: self.largest_size, value: self.largest_value },
+            peaks: self.peaks(),
+        })
+    }
+
+    fn peaks(&self) -> Vec<Option<i64>> {
+        let columns = self.description.vars.iter().zip(&self.values.columns);
+        let sizes = columns.map(|(var, column)| var.links.is_size.then_some(&column.cells));
+        sizes.map(|cells| cells?.iter().copied().max()).collect()
+    }
+
+    /// After running out of distinct things: the size that counts them, and how many there were.
+    fn count_that_fitted(&self, obstacle: Obstacle) -> Option<(VarId, i128)> {
+        let description = self.description;
+        let of_repeat = |repeat: RepeatId| {
+            let pass = self.values.passes.iter().find(|pass| pass.repeat == repeat)?;
+            Some((&description.repeats[repeat].count, pass.number - 1))
+        };
+        let (count, fitted) = match obstacle {
+            Obstacle::RepeatedRows(repeat) => of_repeat(repeat)?,
+            Obstacle::Repeated(id) => {
+                let var = &description.vars[id];
+                let own = Reference { var: id, depth: var.depth() };
+                match &var.length {
+                    Some(length) if var.is_word() => (length, self.values.rows(own).len()),
+                    Some(length) => (length, self.values.cells(own).len()),
+                    None => of_repeat(*var.path.last()?)?,
+                }
+            }
+            _ => return None,
+        };
+        Some((description.named_in(count).pop_last()?, fitted as i128))
     }
 }

@@ -1,8 +1,14 @@
 //! Where choices come from: from chance, or from a failure that is being shrunk.
 
-use super::random::Random;
 use crate::description::interval::Interval;
+use crate::shared::graph::Choices;
+use crate::shared::random::Random;
 use crate::shrink::{Draw, Kind};
+
+/// So many steps pass between two looks at whether the input is still wanted.
+const STEPS_PER_LOOK: u32 = 256;
+
+pub type IsCancelled = dyn Fn() -> bool + Send + Sync;
 
 pub struct Source<'a> {
     pub random: Random,
@@ -10,23 +16,12 @@ pub struct Source<'a> {
     replay: Option<&'a [u64]>,
     /// A large input is not shrunk, so it has none.
     pub record: Option<Vec<Draw>>,
+    is_cancelled: &'a IsCancelled,
+    steps: u32,
 }
 
-impl<'a> Source<'a> {
-    pub fn new(random: Random, is_recorded: bool) -> Self {
-        Self { random, replay: None, record: is_recorded.then(Vec::new) }
-    }
-
-    pub fn replaying(choices: &'a [u64]) -> Self {
-        Self { replay: Some(choices), ..Self::new(Random::new(0, 0), true) }
-    }
-
-    pub fn is_replay(&self) -> bool {
-        self.replay.is_some()
-    }
-
-    /// A number up to `most`, which shrinks towards zero.
-    pub fn choose(
+impl Choices for Source<'_> {
+    fn number(
         &mut self,
         kind: Kind,
         most: usize,
@@ -39,6 +34,29 @@ impl<'a> Source<'a> {
         };
         self.note(kind, range, value as i128);
         value
+    }
+
+    fn is_abandoned(&mut self) -> bool {
+        self.steps = (self.steps + 1) % STEPS_PER_LOOK;
+        self.steps == 0 && self.is_cancelled()
+    }
+}
+
+impl<'a> Source<'a> {
+    pub fn new(random: Random, is_recorded: bool, is_cancelled: &'a IsCancelled) -> Self {
+        Self { random, replay: None, record: is_recorded.then(Vec::new), is_cancelled, steps: 0 }
+    }
+
+    pub fn replaying(choices: &'a [u64]) -> Self {
+        Self { replay: Some(choices), ..Self::new(Random::new(0, 0), true, &|| false) }
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        (self.is_cancelled)()
+    }
+
+    pub fn is_replay(&self) -> bool {
+        self.replay.is_some()
     }
 
     /// Choices count from the value that is nearest to zero: 0, 1, -1, 2 and so on.

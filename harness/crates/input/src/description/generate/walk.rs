@@ -1,9 +1,11 @@
 //! Writes the lines of one input. A pass through a repeat that leads nowhere is drawn again.
 
 use super::cell::{Cell, PATTERN_ATTEMPTS};
-use super::pattern::Spot;
-use super::{Drawn, Generator, Obstacle, edges};
+use super::{Drawn, Generator, Obstacle};
+use crate::description::interval::Interval;
 use crate::description::model::{Domain, Expr, FIRST_LABEL, Item, RepeatId, Var, VarId, WordPart};
+use crate::shared::graph::Choices;
+use crate::shared::pattern::Spot;
 use crate::shrink::Kind;
 use std::collections::HashSet;
 use xxhash_rust::xxh3::xxh3_128;
@@ -85,8 +87,15 @@ impl Generator<'_> {
             }
             let vertices = usize::try_from(self.values.evaluate(&rules.vertices).low)
                 .map_err(|_| Obstacle::NoCount)?;
-            graph = edges::draw(rules, vertices, count, self.style.graph, &mut self.source)
-                .ok_or(Obstacle::Edges)?;
+            let drawn = self.style.graph.edges(rules.rules(), vertices, count, &mut self.source);
+            graph = drawn.ok_or(if self.source.is_cancelled() {
+                Obstacle::Stopped
+            } else {
+                Obstacle::Edges
+            })?;
+            if rules.is_ordered {
+                graph.iter_mut().for_each(|edge| edge.sort());
+            }
         }
         let mut rows = HashSet::new();
         self.values.begin_repeat(id, count);
@@ -128,15 +137,15 @@ impl Generator<'_> {
                 Ok(()) => break,
                 Err(obstacle) => obstacle,
             };
-            tries += 1;
+            tries += usize::from(!matches!(obstacle, Obstacle::StartUsedUp));
             let is_final = matches!(obstacle, Obstacle::TooLarge | Obstacle::Stopped)
                 || self.source.is_replay();
             if is_final || self.tries_left == 0 || tries > most_tries {
                 return Err(obstacle);
             }
             self.tries_left -= 1;
-            self.noise =
-                usual_noise + tries + if self.style.is_large() { PATTERN_ATTEMPTS } else { 0 };
+            let leaves_pattern = self.style.is_large() && tries > 0;
+            self.noise = usual_noise + tries + if leaves_pattern { PATTERN_ATTEMPTS } else { 0 };
             undo(self);
             self.input.truncate(mark.bytes);
             self.source.record.iter_mut().for_each(|record| record.truncate(mark.draws));
@@ -152,9 +161,12 @@ impl Generator<'_> {
         self.values.begin_pass(number);
         let Some(kind) = repeat.kind else { return self.items(&repeat.bodies[0]) };
         let last = repeat.bodies.len() - 1;
-        let only = self.style.kind.filter(|_| self.noise == 0);
-        let index = self.source.choose(Kind::Value, last, |random| {
-            only.map_or_else(|| random.index(last + 1), |it| it.min(last))
+        let len = self.values.passes.last().map_or(1, |pass| pass.count);
+        let spot = Spot { index: number - 1, len, phase: 0, salt: self.style.seed };
+        let index = self.source.number(Kind::Value, last, |random| match self.noise {
+            0 => self.fillers[kind].value(Interval { low: 0, high: last as i128 }, spot, random)
+                as usize,
+            _ => random.index(last + 1),
         });
         self.values.push(kind, index as i64 + 1);
         // The last passes may have to make up for a kind that has not come yet.
@@ -190,7 +202,7 @@ impl Generator<'_> {
     }
 
     fn token(&mut self, id: VarId, position: usize, spot: Spot) -> Drawn {
-        if self.input.len() > self.effort.stop_at_bytes {
+        if self.input.len() > self.effort.stop_at_bytes || self.source.is_abandoned() {
             return Err(Obstacle::Stopped);
         }
         let var = &self.description.vars[id];

@@ -33,6 +33,12 @@ struct Parser<'a> {
 
 impl Description {
     pub fn parse(text: &str) -> Parsed<Self> {
+        let mut description = Self::parse_without_links(text)?;
+        description.link();
+        Ok(description)
+    }
+
+    pub(super) fn parse_without_links(text: &str) -> Parsed<Self> {
         let text = text.trim_start_matches('\u{feff}').trim();
         let mut parser = Parser {
             cursor: Cursor { text, at: 0 },
@@ -52,7 +58,6 @@ impl Description {
         if !parser.cursor.rest().trim().is_empty() {
             return parser.cursor.fail("this is outside any repeat", "q:100; q(1 x:9 | 2)");
         }
-        parser.model.link();
         Ok(parser.model)
     }
 }

@@ -3,21 +3,34 @@
 /// SplitMix64.
 pub struct Random(u64);
 
+pub fn mix(mut bits: u64) -> u64 {
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    bits ^ (bits >> 31)
+}
+
 impl Random {
-    pub fn new(seed: u64, stream: u64) -> Self {
-        Self(Self(Self(seed).next() ^ stream).next())
+    pub fn of_seed(seed: u64) -> Self {
+        Self(mix(seed))
     }
 
-    pub fn next(&mut self) -> u64 {
+    /// One of many independent sequences of a seed.
+    pub fn new(seed: u64, stream: u64) -> Self {
+        Self::of_seed(mix(seed) ^ stream)
+    }
+
+    pub fn bits(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let bits = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-        bits ^ (bits >> 31)
+        mix(self.0)
     }
 
     /// Both ends are included. They are less than 2⁶⁴ apart.
     pub fn between(&mut self, low: i128, high: i128) -> i128 {
-        low + ((self.next() as u128 * (high - low + 1) as u128) >> 64) as i128
+        low + ((self.bits() as u128 * (high - low + 1) as u128) >> 64) as i128
+    }
+
+    pub fn up_to(&mut self, most: u64) -> u64 {
+        self.between(0, most.into()) as u64
     }
 
     pub fn index(&mut self, len: usize) -> usize {

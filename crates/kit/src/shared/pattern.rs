@@ -1,7 +1,8 @@
 //! The ways in which the values of one variable are chosen.
 
+use super::Interval;
+use super::numbers::{is_prime, with_many_divisors};
 use super::random::Random;
-use crate::description::interval::{Interval, is_prime};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Pattern {
@@ -11,9 +12,13 @@ pub enum Pattern {
     Middle,
     Rising,
     Falling,
-    Alternating,
     /// Rising to the middle of the sequence, and then falling.
     Peak,
+    Valley,
+    /// Rising again and again, each time over this many values.
+    Cycle(u16),
+    /// The first level, but at these places the second.
+    Two(Level, Level, Places),
     /// This many values, which are random but repeat.
     Few(u8),
     /// Up to this far from zero, or from the end that is nearest to it.
@@ -23,6 +28,7 @@ pub enum Pattern {
     NearHighest(u8),
     /// It takes the longest to factor.
     LargestPrime,
+    ManyDivisors,
     NearEnds,
     AnyScale,
     /// Multiples and powers of ten, powers of two, and their neighbours.
@@ -33,8 +39,30 @@ pub enum Pattern {
     Runs,
     /// The second half mirrors the first.
     Mirrored,
+    /// The values of an earlier variable, in their order.
+    Echo,
     /// Another pattern for each value.
     Mixed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Level {
+    Lowest,
+    Highest,
+    /// This far above the lowest, as a kind of query or a letter is.
+    Above(u8),
+    /// Another one each time.
+    Random,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Places {
+    First,
+    Middle,
+    Last,
+    SecondHalf,
+    EveryOther,
+    OneIn(u16),
 }
 
 /// Where in its sequence a value stands.
@@ -49,7 +77,77 @@ pub struct Spot {
     pub salt: u64,
 }
 
+impl Level {
+    fn any(random: &mut Random) -> Self {
+        let above = Self::Above(random.pick(&[1, 1, 2, 3]));
+        random.pick(&[
+            Self::Lowest,
+            Self::Lowest,
+            Self::Highest,
+            Self::Highest,
+            Self::Random,
+            above,
+        ])
+    }
+
+    fn choose(self, Interval { low, high }: Interval, random: &mut Random) -> i128 {
+        match self {
+            Self::Lowest => low,
+            Self::Highest => high,
+            Self::Above(distance) => high.min(low + i128::from(distance)),
+            Self::Random => random.between(low, high),
+        }
+    }
+}
+
+impl Places {
+    fn any(random: &mut Random) -> Self {
+        use Places::*;
+        let rare = OneIn(random.pick(&[3, 10, 30, 100, 1000]));
+        random.pick(&[First, Middle, Last, Last, SecondHalf, SecondHalf, EveryOther, rare, rare])
+    }
+
+    fn include(self, spot: Spot, random: &mut Random) -> bool {
+        match self {
+            Self::First => spot.index == 0,
+            Self::Middle => spot.index == spot.len / 2,
+            Self::Last => spot.index + 1 == spot.len,
+            Self::SecondHalf => spot.index >= spot.len / 2,
+            Self::EveryOther => (spot.index + spot.phase) % 2 == 1,
+            Self::OneIn(count) => random.one_in(count.into()),
+        }
+    }
+}
+
 impl Pattern {
+    pub const ALTERNATING: Self = Self::Two(Level::Lowest, Level::Highest, Places::EveryOther);
+
+    /// Always the value that is this far above the lowest.
+    pub const fn only(distance: u8) -> Self {
+        Self::Two(Level::Above(distance), Level::Above(distance), Places::First)
+    }
+
+    fn any_two(random: &mut Random) -> Self {
+        let usual = Level::any(random);
+        let mut other = Level::any(random);
+        while other == usual {
+            other = Level::any(random);
+        }
+        Self::Two(usual, other, Places::any(random))
+    }
+
+    /// For a large input, where regular values cost a solution the most.
+    pub fn any_extreme(random: &mut Random) -> Self {
+        use Pattern::*;
+        let (cycle, few) = (Cycle(random.pick(&[3, 10, 300])), Few(random.pick(&[1, 2, 3, 30])));
+        match random.index(8) {
+            0..=3 => random.pick(&[Uniform, Lowest, Highest, Rising, Falling]),
+            4 | 5 => Self::any_two(random),
+            6 => random.pick(&[Middle, Peak, Valley, cycle, few, Seen, Runs, Mirrored, Echo, Echo]),
+            _ => random.pick(&[LargestPrime, ManyDivisors, AnyScale, Round, NearEnds, Echo, Seen]),
+        }
+    }
+
     /// For a stress test, where small and special values find the most faults.
     pub fn any(random: &mut Random) -> Self {
         let width = random.pick(&[1, 1, 2, 2, 3, 4, 6, 10, 20, 100]);
@@ -64,13 +162,15 @@ impl Pattern {
             20 => Self::Few(random.pick(&[1, 2, 3])),
             21..=24 => Self::Mixed,
             25..=27 => Self::Uniform,
+            28 => Self::any_two(random),
             _ => random.pick(&[
                 Self::Lowest,
                 Self::Highest,
                 Self::Highest,
                 Self::Rising,
                 Self::Falling,
-                Self::Alternating,
+                Self::ALTERNATING,
+                Self::Echo,
                 Self::Peak,
                 Self::Runs,
                 Self::Runs,
@@ -83,24 +183,38 @@ impl Pattern {
     pub fn choose(self, range: Interval, spot: Spot, random: &mut Random) -> i128 {
         let Interval { low, high } = range;
         let last = spot.len as i128 - 1;
-        let along = |step: i128| (high - low) * step / last.max(1);
+        // With fewer values than steps, each value gets as many steps as the others.
+        let along = |step: i128, last: i128| match high - low {
+            span if span < last => (span + 1) * step / (last + 1),
+            span => span * step / last.max(1),
+        };
+        let (index, from_middle) = (spot.index as i128, (2 * spot.index as i128 - last).abs());
         let origin = || 0.clamp(low, high);
         let mut within = |from: i128, to: i128| random.between(from.max(low), to.min(high));
         match self {
-            Self::Uniform | Self::Seen | Self::Runs | Self::Mirrored => random.between(low, high),
+            Self::Uniform | Self::Seen | Self::Runs | Self::Mirrored | Self::Echo => {
+                random.between(low, high)
+            }
             Self::Lowest => low,
             Self::Highest => high,
             Self::LargestPrime => {
-                (low.max(2)..=high).rev().find(|&it| is_prime(it)).unwrap_or(high)
+                (low.max(2)..=high).rev().find(|&it| is_prime(it as u64)).unwrap_or(high)
             }
+            Self::ManyDivisors => with_many_divisors(high).max(low),
             Self::Middle => low + (high - low) / 2,
             Self::Rising | Self::Peak if last == 0 => high,
             Self::Falling if last == 0 => low + (high - low) / 2,
-            Self::Rising => low + along(spot.index as i128),
-            Self::Falling => high - along(spot.index as i128),
-            Self::Peak => high - along((2 * spot.index as i128 - last).abs()),
-            Self::Alternating if (spot.index + spot.phase).is_multiple_of(2) => low,
-            Self::Alternating => high,
+            Self::Rising => low + along(index, last),
+            Self::Falling => high - along(index, last),
+            Self::Peak => high - along(from_middle, last),
+            Self::Valley => low + along(from_middle, last),
+            Self::Cycle(period) => {
+                let period = i128::from(period).min(high - low + 1);
+                low + along(index % period, period - 1)
+            }
+            Self::Two(usual, other, places) => {
+                if places.include(spot, random) { other } else { usual }.choose(range, random)
+            }
             Self::Few(count) => {
                 Random::new(spot.salt, random.index(count.into()) as u64).between(low, high)
             }

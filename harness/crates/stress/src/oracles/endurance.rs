@@ -17,7 +17,6 @@ pub struct Endurance(Mutex<Experience>);
 struct Experience {
     answered: Vec<Load>,
     too_much: Vec<Load>,
-    left_out: u64,
 }
 
 pub fn is_tiny(load: Load) -> bool {
@@ -58,15 +57,6 @@ impl Endurance {
             (false, true) => Load { size: 0, ..class },
             _ => class,
         });
-    }
-
-    pub fn leave_out(&self) {
-        self.0.lock().left_out += 1;
-    }
-
-    /// How many inputs got no answer, and so showed nothing.
-    pub fn left_out(&self) -> u64 {
-        self.0.lock().left_out
     }
 }
 
