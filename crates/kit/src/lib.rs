@@ -1,10 +1,10 @@
 //! Support for the programs in a problem's `kit/` folder: its checker, its interactor, and
 //! the generator and brute force that `stress` uses. None of it reaches a submission.
 
+mod extreme;
 mod jury;
 mod os;
 mod rng;
-mod shaper;
 mod shapes;
 #[doc(hidden)]
 pub mod shared;

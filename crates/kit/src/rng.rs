@@ -3,7 +3,7 @@
 //! Every value comes from a *choice*: a number from zero up, where zero is the simplest.
 //! The harness shrinks a failure by replaying the generator on fewer and lower choices.
 
-use crate::shaper::Shaper;
+use crate::extreme::Shaper;
 use crate::shared::extreme::Extreme;
 use crate::shared::random::Random;
 use crate::shared::{Interval, Kind};

@@ -31,9 +31,9 @@ pub enum Anchor {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Width {
-    /// As many values as the input has elements, so that they crowd.
-    Crowded,
-    Part(Extent),
+    /// Of the number of elements, so that the values crowd.
+    OfLength(Extent),
+    OfRange(Extent),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,14 +75,15 @@ impl Extent {
 }
 
 impl Window {
-    pub const CROWDED: Self = Self::At(Anchor::Zero, Width::Crowded);
+    pub const CROWDED: Self = Self::At(Anchor::Zero, Width::OfLength(Extent::Whole));
 
     pub fn any(random: &mut Random) -> Self {
         let anchor = random.pick(&[Anchor::Zero, Anchor::Zero, Anchor::Bottom, Anchor::Top]);
-        match random.index(6) {
+        match random.index(8) {
             0..=2 => Self::Whole,
-            3 => Self::At(anchor, Width::Crowded),
-            _ => Self::At(anchor, Width::Part(Extent::any(random))),
+            3 => Self::At(anchor, Width::OfLength(Extent::Whole)),
+            4 | 5 => Self::At(Anchor::Zero, Width::OfLength(Extent::any(random))),
+            _ => Self::At(anchor, Width::OfRange(Extent::any(random))),
         }
     }
 
@@ -90,8 +91,8 @@ impl Window {
         let Self::At(anchor, width) = self else { return range };
         let all = range.high - range.low + 1;
         let count = match width {
-            Width::Crowded => (elements as i128).clamp(1, all),
-            Width::Part(extent) => extent.of(all),
+            Width::OfLength(extent) => extent.of(elements as i128).clamp(1, all),
+            Width::OfRange(extent) => extent.of(all),
         };
         let highest_start = range.high - count + 1;
         let low = match anchor {

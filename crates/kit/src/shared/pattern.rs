@@ -48,6 +48,7 @@ pub enum Pattern {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Level {
     Lowest,
+    Middle,
     Highest,
     /// This far above the lowest, as a kind of query or a letter is.
     Above(u8),
@@ -58,7 +59,8 @@ pub enum Level {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Places {
     First,
-    Middle,
+    /// So many, at equal distances.
+    Spread(u8),
     Last,
     SecondHalf,
     EveryOther,
@@ -80,19 +82,14 @@ pub struct Spot {
 impl Level {
     fn any(random: &mut Random) -> Self {
         let above = Self::Above(random.pick(&[1, 1, 2, 3]));
-        random.pick(&[
-            Self::Lowest,
-            Self::Lowest,
-            Self::Highest,
-            Self::Highest,
-            Self::Random,
-            above,
-        ])
+        let other = random.pick(&[Self::Middle, Self::Random, above]);
+        random.pick(&[Self::Lowest, Self::Highest, other])
     }
 
     fn choose(self, Interval { low, high }: Interval, random: &mut Random) -> i128 {
         match self {
             Self::Lowest => low,
+            Self::Middle => low + (high - low) / 2,
             Self::Highest => high,
             Self::Above(distance) => high.min(low + i128::from(distance)),
             Self::Random => random.between(low, high),
@@ -104,13 +101,17 @@ impl Places {
     fn any(random: &mut Random) -> Self {
         use Places::*;
         let rare = OneIn(random.pick(&[3, 10, 30, 100, 1000]));
-        random.pick(&[First, Middle, Last, Last, SecondHalf, SecondHalf, EveryOther, rare, rare])
+        let spread = Spread(random.pick(&[1, 1, 2, 5, 20]));
+        random.pick(&[First, Last, SecondHalf, SecondHalf, EveryOther, rare, spread])
     }
 
     fn include(self, spot: Spot, random: &mut Random) -> bool {
         match self {
             Self::First => spot.index == 0,
-            Self::Middle => spot.index == spot.len / 2,
+            Self::Spread(count) => {
+                let distance = spot.len / (usize::from(count) + 1) + 1;
+                spot.index % distance == distance - 1
+            }
             Self::Last => spot.index + 1 == spot.len,
             Self::SecondHalf => spot.index >= spot.len / 2,
             Self::EveryOther => (spot.index + spot.phase) % 2 == 1,
@@ -134,6 +135,16 @@ impl Pattern {
             other = Level::any(random);
         }
         Self::Two(usual, other, Places::any(random))
+    }
+
+    /// A pattern of two levels changes in one part, and any other is replaced.
+    pub fn varied(self, random: &mut Random) -> Self {
+        match (self, random.index(4)) {
+            (Self::Two(_, other, places), 0) => Self::Two(Level::any(random), other, places),
+            (Self::Two(usual, _, places), 1) => Self::Two(usual, Level::any(random), places),
+            (Self::Two(usual, other, _), 2) => Self::Two(usual, other, Places::any(random)),
+            _ => Self::any_extreme(random),
+        }
     }
 
     /// For a large input, where regular values cost a solution the most.

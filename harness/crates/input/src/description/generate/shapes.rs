@@ -74,9 +74,9 @@ pub fn reaching(description: &Description, size: VarId, seed: u64) -> Vec<Shape>
 
 /// Where a search starts. Each differs from the random input in one way.
 pub fn candidates(description: &Description, seed: u64) -> Vec<Style> {
-    use Level::{Highest, Lowest};
+    use Level::{Highest, Lowest, Middle};
     let mut list = ShapeList::new(description, seed);
-    let narrow = Window::At(Anchor::Zero, Width::Part(Extent::Power(50)));
+    let narrow = Window::At(Anchor::Zero, Width::OfRange(Extent::Power(50)));
     for window in [Window::CROWDED, narrow] {
         for pattern in [Pattern::Uniform, Pattern::Falling, Pattern::Highest] {
             list.add("", Sizes::Large, |_| Fill { pattern, window });
@@ -85,6 +85,10 @@ pub fn candidates(description: &Description, seed: u64) -> Vec<Style> {
     for places in [Places::First, Places::Last, Places::SecondHalf, Places::OneIn(30)] {
         list.add_large("", |_| Pattern::Two(Lowest, Highest, places));
         list.add_large("", |_| Pattern::Two(Highest, Lowest, places));
+        list.add("", Sizes::Large, |_| Fill {
+            pattern: Pattern::Two(Highest, Middle, places),
+            window: Window::CROWDED,
+        });
     }
     for pattern in [Pattern::Peak, Pattern::LargestPrime, Pattern::ManyDivisors, Pattern::Seen] {
         list.add_large("", |_| pattern);

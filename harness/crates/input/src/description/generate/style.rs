@@ -193,7 +193,7 @@ impl Style {
             Feature::Size(var) => self.claims[var] = Claim::any(&description.vars[var], random),
             Feature::Values(var) => match random.index(4) {
                 0 => self.fills[var].window = Window::any(random),
-                1 => self.fills[var].pattern = Pattern::any_extreme(random),
+                1 | 2 => self.fills[var].pattern = self.fills[var].pattern.varied(random),
                 _ => self.fills[var] = Fill::any_extreme(random),
             },
             Feature::Graph => self.graph = Graph::any_extreme(random),
