@@ -146,7 +146,7 @@ mod tests {
 
     #[test]
     fn primes_are_those_without_a_divisor() {
-        for number in 0..3000 {
+        for number in 0..6000 {
             assert_eq!(is_prime(number), number > 1 && (2..number).all(|it| number % it != 0));
         }
         assert!(is_prime(998_244_353) && is_prime((1 << 61) - 1) && !is_prime(3_215_031_751));
