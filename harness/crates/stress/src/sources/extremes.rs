@@ -15,10 +15,17 @@ use gavel_input::shared::extreme::{Extreme, RANDOM};
 use gavel_workspace::Verdict;
 use std::time::{Duration, Instant};
 
-/// The search keeps the cores busy for this long in all. A slow solution is nearer to failing, so
-/// it gets the time of so many of its slowest runs on top.
-const SEARCH_WORK: Duration = Duration::from_millis(1200);
-const SLOWEST_RUNS: u32 = 6;
+/// The extreme inputs keep the cores busy for about this long in all. The search gets what the
+/// listed ones leave of that, within two bounds.
+const ALL_WORK: Duration = Duration::from_millis(2400);
+const LEAST_SEARCH_WORK: Duration = Duration::from_millis(400);
+const MOST_SEARCH_WORK: Duration = Duration::from_millis(1200);
+/// A solution that takes longer than this is nearer to failing. Its search gets so many times the
+/// excess on top.
+const QUICK_RUN: Duration = Duration::from_millis(70);
+const EXCESS_FACTOR: u32 = 6;
+/// The search ends after so many candidates in a row were not new, or could not be made.
+const MOST_FRUITLESS: usize = 100;
 
 pub struct ExtremeInputs<'a> {
     bed: &'a Testbed<'a>,
@@ -32,7 +39,9 @@ pub struct ExtremeInputs<'a> {
     worst: Option<Worst<'a>>,
     /// On the ladder, for each order of the round.
     numbers: Vec<usize>,
+    listed_work: Duration,
     search_work: Duration,
+    fruitless: usize,
     searched: u64,
 }
 
@@ -71,7 +80,9 @@ impl<'a> ExtremeInputs<'a> {
             rungs: Vec::new(),
             worst: None,
             numbers: Vec::new(),
+            listed_work: Duration::ZERO,
             search_work: Duration::ZERO,
+            fruitless: 0,
             searched: 0,
         }
     }
@@ -104,10 +115,13 @@ impl<'a> ExtremeInputs<'a> {
 
     fn search(&mut self, description: &'a Description) -> Vec<Order> {
         let slowest = self.log.slowest_time();
-        let usual_work = (SEARCH_WORK + slowest * SLOWEST_RUNS).saturating_sub(self.search_work);
+        let share =
+            ALL_WORK.saturating_sub(self.listed_work).clamp(LEAST_SEARCH_WORK, MOST_SEARCH_WORK);
+        let extra = slowest.saturating_sub(QUICK_RUN) * EXCESS_FACTOR;
+        let usual_work = (share + extra).saturating_sub(self.search_work);
         let work_left = usual_work.max(self.time_left() * self.bed.jobs as u32);
         let (seed, known) = (self.persistence.seed, std::mem::take(&mut self.known));
-        if self.rungs.is_empty() {
+        if self.rungs.is_empty() || self.fruitless >= MOST_FRUITLESS {
             return Vec::new();
         }
         let worst =
@@ -129,7 +143,8 @@ impl<'a> ExtremeInputs<'a> {
             Stage::Smallest => {
                 (Stage::Largest, listed.filter(|it| it.request.is_large()).collect())
             }
-            _ if self.stage == Stage::TooSlow || self.time_left().is_zero() => {
+            Stage::TooSlow => (self.stage, Vec::new()),
+            _ if self.fruitless >= MOST_FRUITLESS || self.time_left().is_zero() => {
                 (self.stage, Vec::new())
             }
             _ => {
@@ -193,8 +208,17 @@ impl Source for ExtremeInputs<'_> {
 
     fn learn(&mut self, tried: Tried) {
         let is_listed = !matches!(self.stage, Stage::Measuring | Stage::Searching);
-        if !is_listed {
-            self.search_work += tried.work;
+        match &tried.outcome {
+            // It will run once more, with overflow checks.
+            Outcome::Passed(_, pass) if is_listed => {
+                self.listed_work += tried.work + pass.judged.usage.cpu
+            }
+            _ if is_listed => self.listed_work += tried.work,
+            outcome => {
+                let is_fruitless = matches!(outcome, Outcome::Unwanted | Outcome::Unmade(_));
+                self.fruitless = if is_fruitless { self.fruitless + 1 } else { 0 };
+                self.search_work += tried.work;
+            }
         }
         self.learn_cost(&tried);
         match tried.outcome {

@@ -11,6 +11,8 @@ const HALVINGS_PER_RUNG: usize = 2;
 const UNUSUAL_MEMORY: f64 = 1.5;
 /// A variation starts from the costliest candidate this often, and else from one further down.
 const ONE_IN_FAVOURITE: usize = 3;
+/// Cheaper candidates are forgotten.
+const MOST_RANKED: usize = 200;
 
 #[derive(Clone, Copy, Default)]
 pub struct Cost {
@@ -30,6 +32,8 @@ pub struct Ladder {
     /// The last is at full size.
     rungs: Vec<Rung>,
     candidates: Vec<Candidate>,
+    /// Numbers of candidates. After `rank`, the one with the highest forecast is first.
+    ranking: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -53,6 +57,7 @@ impl Ladder {
         Self {
             rungs: below_full.chain([0]).map(|at| measured[at]).collect(),
             candidates: Vec::new(),
+            ranking: Vec::new(),
         }
     }
 
@@ -66,12 +71,16 @@ impl Ladder {
 
     /// Returns its number.
     pub fn add(&mut self) -> usize {
+        let number = self.candidates.len();
         self.candidates.push(Candidate::default());
-        self.candidates.len() - 1
+        self.ranking.push(number);
+        number
     }
 
     pub fn add_at_full_size(&mut self, cost: Cost) {
-        self.candidates.push(Candidate { climbed: self.height(), cost, ..Candidate::default() });
+        let number = self.add();
+        self.candidates[number] =
+            Candidate { climbed: self.height(), cost, ..Candidate::default() };
     }
 
     /// Those of its next run.
@@ -98,19 +107,20 @@ impl Ladder {
         candidate.cost.seconds * candidate.growth.powi(rung.halvings as i32).max(usual)
     }
 
-    fn by_forecast(&self) -> Vec<usize> {
-        let forecasts = Vec::from_iter(self.candidates.iter().map(|it| self.forecast(it)));
-        let mut numbers = Vec::from_iter(0..forecasts.len());
-        numbers.sort_by(|&left, &right| forecasts[right].total_cmp(&forecasts[left]));
-        numbers
+    fn rank(&mut self) {
+        let mut forecasts = Vec::from_iter(
+            self.ranking.iter().map(|&it| (self.forecast(&self.candidates[it]), it)),
+        );
+        forecasts.sort_by(|left, right| right.0.total_cmp(&left.0));
+        self.ranking = forecasts.into_iter().take(MOST_RANKED).map(|(_, number)| number).collect();
     }
 
     /// From each rung, the best two whose forecast is above `seconds`, and one that needs much memory.
-    pub fn climbers(&self, seconds: f64) -> Vec<usize> {
-        let ranking = self.by_forecast();
+    pub fn climbers(&mut self, seconds: f64) -> Vec<usize> {
+        self.rank();
         let mut climbers = Vec::new();
         for (below, rung) in self.rungs[..self.height() - 1].iter().enumerate().rev() {
-            let candidates = ranking.iter().map(|&number| (number, &self.candidates[number]));
+            let candidates = self.ranking.iter().map(|&number| (number, &self.candidates[number]));
             let here = candidates.filter(|(_, it)| it.climbed == below + 1 && !it.is_stuck);
             let slow = here.clone().take(2).filter(|(_, it)| self.forecast(it) > seconds);
             let largest =
@@ -123,9 +133,9 @@ impl Ladder {
         climbers
     }
 
-    /// Candidates to vary. The costlier one is, the more often it comes.
+    /// Candidates to vary, as `climbers` has ranked them. The costlier one is, the more often it comes.
     pub fn parents(&self, count: usize, random: &mut Random) -> Vec<usize> {
-        let ranking = self.by_forecast();
+        let ranking = &self.ranking;
         let parent =
             |_| ranking.iter().find(|_| random.one_in(ONE_IN_FAVOURITE)).or(ranking.first());
         (0..count).filter_map(parent).copied().collect()

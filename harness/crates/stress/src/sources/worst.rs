@@ -42,9 +42,11 @@ impl<'a> Worst<'a> {
     /// Each with its number. With no work left, it only finishes the most promising climbs.
     pub fn next(&mut self, work_left: Duration, slowest: Duration) -> Vec<(usize, Style)> {
         let share = if work_left.is_zero() { WORTH_A_LATE_CLIMB } else { WORTH_A_CLIMB };
-        self.late_rounds += usize::from(work_left.is_zero());
-        if self.late_rounds >= self.ladder.height().max(1) && work_left.is_zero() {
-            return Vec::new();
+        if work_left.is_zero() {
+            self.late_rounds += 1;
+            if self.late_rounds >= self.ladder.height() {
+                return Vec::new();
+            }
         }
         let mut numbers = self.ladder.climbers(slowest.as_secs_f64() * share);
         let affordable = work_left.div_duration_f64(self.ladder.lowest().work).ceil() as usize;
