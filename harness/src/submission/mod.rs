@@ -220,7 +220,9 @@ impl Reviewer<'_> {
         let entry = &plan.entries[0];
         match engine.build(plan, &entry.source, Profile::RELEASE) {
             Ok(_) => {
-                let refusal = error.downcast::<Refusal>()?;
+                let with_cause =
+                    |error| engine.builder.lack_of_space().map_or(error, anyhow::Error::msg);
+                let refusal = error.downcast::<Refusal>().map_err(with_cause)?;
                 self.refuse(&refusal.message, refusal.source.as_deref())
             }
             Err(BuildError::Trouble(message)) => bail!(message),

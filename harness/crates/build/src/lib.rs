@@ -29,6 +29,7 @@ mod toolchain;
 pub mod wrapper;
 
 pub use diagnostics::{Diagnostic, Span, Warning};
+use gavel_os::files;
 use gavel_workspace::status::{News, Stamp, is_stamped};
 pub use inputs::files_ever_read;
 pub use location::Location;
@@ -167,7 +168,7 @@ impl<'a> Builder<'a> {
 
     pub fn build(&self, source: &Source, request: Request) -> Result<Built, BuildError> {
         self.cancel.check()?;
-        match source {
+        let built = match source {
             Source::Main => self.main_binary(request),
             Source::Traced => self.traced_binary(request),
             Source::Kit(role) => self.kit_program(*role, request),
@@ -178,7 +179,20 @@ impl<'a> Builder<'a> {
             Source::Scripts(dir) => self.scripts(dir, request),
             Source::Package { dir, binary } => self.package(dir, binary, request),
             Source::Built(program) => Ok(Built::ready(program.clone())),
-        }
+        };
+        built.map_err(|error| match error {
+            BuildError::Trouble(message) => {
+                BuildError::Trouble(self.lack_of_space().unwrap_or(message))
+            }
+            rejected => rejected,
+        })
+    }
+
+    /// A linker that dies on a full disk does not say why.
+    pub fn lack_of_space(&self) -> Option<String> {
+        let dir = self.workspace.state.programs();
+        (!self.cancel.is_set() && files::is_nearly_full(&dir))
+            .then(|| format!("the disk that holds {} is full; make room there", files::shown(&dir)))
     }
 
     /// A folder that `make` fills from the files that it returns. It is filled again only when

@@ -222,10 +222,12 @@ impl<'a> Compilation<'a> {
             let diagnostics = Diagnostic::parse_all(&output.stderr);
             if !output.success {
                 let messages = Diagnostic::errors(&diagnostics, &output.stderr);
-                return Err(BuildError::of_compiler(
-                    self.edition_advice(name, &args, dir) + &messages,
-                    Diagnostic::error_locations(&diagnostics),
-                ));
+                let mut error =
+                    BuildError::of_compiler(messages, Diagnostic::error_locations(&diagnostics));
+                if let BuildError::Rejected { messages, .. } = &mut error {
+                    messages.insert_str(0, &self.edition_advice(name, &args, dir));
+                }
+                return Err(error);
             }
             Ok(Made {
                 reading: Reading::of_makefile(&output.stdout),

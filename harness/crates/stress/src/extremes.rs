@@ -80,7 +80,8 @@ fn checked_build(bed: &Testbed) -> Result<Program, String> {
         return Err("that takes a solution in Rust".into());
     }
     let built = bed.engine.build(bed.plan, source, Profile::OVERFLOW);
-    let cause = |error: anyhow::Error| gavel_text::clip_lines(&format!("{error:#}"), 2);
+    let cause =
+        |error: anyhow::Error| format!("{error:#}").lines().next().unwrap_or_default().to_owned();
     built.map(|it| it.program).map_err(|error| cause(error.of_helper("the build with checks")))
 }
 

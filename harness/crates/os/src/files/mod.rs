@@ -88,6 +88,15 @@ pub fn write_json(path: &Path, record: &impl serde::Serialize) -> Result<()> {
     replace(path, &serde_json::to_vec(record)?)
 }
 
+/// Whether a file as large as a few programs cannot be written there.
+pub fn is_nearly_full(dir: &Path) -> bool {
+    let written =
+        tempfile::tempfile_in(dir).and_then(|mut file| file.write_all(&vec![0; 16 << 20]));
+    written.is_err_and(|it| {
+        matches!(it.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
+    })
+}
+
 pub fn scratch_dir() -> Result<tempfile::TempDir> {
     let made = tempfile::Builder::new().prefix("gavel-").tempdir();
     made.context(
