@@ -45,7 +45,7 @@ fn add(workspace: &Workspace, problem: &Problem, file: KitFile) -> Result<u8> {
 pub fn create(workspace: &Workspace, problem: &Problem, file: KitFile) -> Result<()> {
     kit::add(workspace, problem, file)?;
     if libraries::is_outdated("kit")? {
-        ui::note(gavel_stress::old_kit_advice());
+        ui::note(gavel_stress::OldKit);
     }
     Ok(())
 }

@@ -23,8 +23,8 @@ fn version_1() -> Sandbox {
 const UPDATE: &str = "crates/kit is from an older Gavel; run `gavel init --update`";
 
 fn assert_stress_needs_the_update(sandbox: &Sandbox, problem: &str) {
-    sandbox.run(&["stress", problem, "--runs", "500"]).exits(2).says(UPDATE);
-    sandbox.run(&["stress", problem, "--max"]).exits(2).says(UPDATE);
+    sandbox.run(&["stress", problem, "--runs", "500"]).exits(2).says_on_stderr(UPDATE);
+    sandbox.run(&["stress", problem, "--max"]).exits(2).says_on_stderr(UPDATE);
     assert_update_works(sandbox, problem);
 }
 
@@ -86,15 +86,19 @@ fn a_workspace_of_version_3_opens_whole_and_updates() {
 
 /// With a description, a brute force for it, and a private case.
 #[test]
-fn a_workspace_of_version_4_works_unchanged() {
+fn a_workspace_of_version_4_opens_whole_and_updates() {
     let sandbox = released(4);
     let before = sandbox.snapshot();
     sandbox.run(&["test-all"]).exits(0).says("2 cases (2 AC)");
     sandbox.run(&["bundle", "sum"]).exits(0).says_on_stderr("2 cases");
-    sandbox.run(&["stress", "sum", "--runs", "500"]).exits(0).omits("its own process");
-    sandbox.run(&["stress", "sum", "--max"]).exits(0);
     assert!(sandbox.snapshot() == before);
-    assert_update_works(&sandbox, "sum");
+    assert_stress_needs_the_update(&sandbox, "sum");
+    // Its `generate` writes nothing, which used to leave the inputs to the description.
+    sandbox
+        .run(&["stress", "sum", "--max"])
+        .exits(0)
+        .says("reached: ")
+        .says_on_stderr("brute = brute");
     assert_eq!(sandbox.read("cases/sum/.gitignore"), "/mine.in\n/mine.out\n");
 }
 

@@ -2,6 +2,7 @@
 
 use super::described;
 use super::maker::{HELPER_TIME, InputRequest, Maker};
+use super::peer::OldKit;
 use anyhow::{Context, Result, ensure};
 use gavel_build::plan::{Jury, Plan, Profile, Program, Settings, Setup, Source, helper_limits};
 use gavel_input::description::Description;
@@ -97,7 +98,7 @@ impl Helpers {
         let inputs = described_inputs(engine, plan, suite).transpose();
         helpers.origin = match generator {
             Some(program) => Origin::Program(program, given.arguments.to_vec()),
-            None if helpers.has_usable_generator(engine) => Origin::Worker,
+            None if helpers.has_usable_generator(engine)? => Origin::Worker,
             None => {
                 let inputs = inputs.with_context(|| no_generator(plan))??;
                 return Ok(Self { inputs: Some(inputs), ..helpers }.preferring_description());
@@ -108,26 +109,27 @@ impl Helpers {
 
     /// One whose first inputs do not fit the description was written for something else, as the
     /// example of `add-stress` is. Any other fault of it shows when it is used.
-    fn has_usable_generator(&mut self, engine: &Engine) -> bool {
+    fn has_usable_generator(&mut self, engine: &Engine) -> Result<bool> {
         if self.worker.is_none() {
-            return false;
+            return Ok(false);
         }
         let mut maker = Maker::new(engine, self, HELPER_TIME);
-        for index in (0..if self.description.is_some() { TRIAL_CASES } else { 1 }).map(|it| it * it)
-        {
+        let trials = if self.description.is_some() { TRIAL_CASES } else { 1 };
+        for index in (0..trials).map(|it| it * it) {
             let input = match maker.ask_worker(&InputRequest::Case { seed: 0, index }) {
                 Ok(Some(generated)) => generated.input,
-                Ok(None) => return false,
+                Ok(None) => return Ok(false),
+                Err(error) if error.is::<OldKit>() => return Err(error),
                 Err(_) => break,
             };
             if let Some(misfit) = self.misfit(&input) {
                 self.warning = Some(format!(
-                    "{misfit}; so it is not used. Correct it, or write `kit::stress!(…, brute = brute)` without it"
+                    "{misfit}\nso the description makes the inputs; correct `generate`, or leave it out with `kit::stress!(…, brute = brute)`"
                 ));
-                return false;
+                return Ok(false);
             }
         }
-        true
+        Ok(true)
     }
 
     /// For an input of a generator.

@@ -25,6 +25,6 @@ pub use failing_test::failing_test;
 pub use helpers::{Given, Helpers};
 pub use hunt::{Basis, Budget, Hunt, Hunted};
 pub use maker::{InputRequest, Maker};
-pub use peer::old_kit_advice;
+pub use peer::OldKit;
 pub use summary::Summary;
 pub use testbed::{Build, Testbed};

@@ -6,6 +6,7 @@ use gavel_build::plan::Program;
 use gavel_judge::execute::{Run, Stdout, Supervisor};
 use gavel_os::invocation::program;
 use gavel_os::{Cancel, Event, Launch, Limits, ProcessId, SinkId, files};
+use std::fmt;
 use std::fs::{self, File};
 use std::io::Seek;
 use std::time::Duration;
@@ -109,7 +110,7 @@ impl Peer {
             match self.next_message() {
                 Some((b'V', fields)) => {
                     let version = fields.first().and_then(|field| unpack(field).pop());
-                    ensure!(version >= Some(VERSION), old_kit_advice());
+                    ensure!(version >= Some(VERSION), OldKit);
                     ensure!(
                         version == Some(VERSION),
                         "crates/kit is newer than this Gavel; install the latest"
@@ -117,12 +118,12 @@ impl Peer {
                     self.has_named_version = true;
                 }
                 Some((tag, fields)) => {
-                    ensure!(self.has_named_version, old_kit_advice());
+                    ensure!(self.has_named_version, OldKit);
                     return Ok(Heard::Message(tag, fields));
                 }
                 None if !self.supervisor.is_running(self.process) => {
                     let run = self.supervisor.finish(self.process)?;
-                    ensure!(self.has_named_version || run.stopped.is_some(), old_kit_advice());
+                    ensure!(self.has_named_version || run.stopped.is_some(), OldKit);
                     return Ok(Heard::Ended(run));
                 }
                 None => {
@@ -163,6 +164,16 @@ impl Peer {
     }
 }
 
-pub fn old_kit_advice() -> String {
-    format!("crates/kit is from an older Gavel; run `{} init --update` to update it", program())
+/// The error for a worker of an earlier protocol.
+#[derive(Debug)]
+pub struct OldKit;
+
+impl fmt::Display for OldKit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "crates/kit is from an older Gavel; run `{} init --update` to update it",
+            program()
+        )
+    }
 }
