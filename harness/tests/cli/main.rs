@@ -16,6 +16,7 @@ mod describe;
 mod differential;
 mod discovery;
 mod expectations;
+mod extremes;
 mod freshness;
 mod homes;
 mod import_folders;
@@ -46,6 +47,7 @@ mod second_look;
 mod shrink;
 #[cfg(unix)]
 mod signals;
+mod single_tests;
 mod solutions;
 mod stress;
 mod templates;

@@ -176,3 +176,29 @@ fn other_languages_serve_as_reference_and_generator() {
     sandbox.run(&["stress", "p", "--against", "friend", "--seed", "1", "--runs", "999"]).exits(1);
     assert_eq!(sandbox.read("cases/p/stress-2.in"), "4\n0 0 0 1\n");
 }
+
+#[test]
+fn inputs_with_a_rare_answer_are_varied() {
+    let sandbox = Sandbox::new();
+    let count = "let a: Vec<u32> = contest::Scanner::new(reader).vec(12)?; let ones = a.iter().take_while(|&&it| it == 1).count();";
+    // One input in 4^11 has eleven ones in a row.
+    sandbox.problem("p", &format!("{count} assert!(ones < 11); writeln!(writer, \"{{ones}}\")?;"));
+    sandbox.run(&["add-stress", "p", "--no-brute"]).exits(0);
+    let kit = "fn generate(rng: &mut kit::Rng, out: impl std::io::Write) -> kit::Result<()> {
+        Ok(kit::write_line(out, rng.vec(12, |rng| rng.index(4)))?) }
+        kit::stress!(main, generate);";
+    sandbox.write("crates/p/kit/stress.rs", kit);
+    sandbox.run(&["stress", "p", "--seed", "1", "--runs", "20000"]).exits(1).says("ones < 11");
+}
+
+#[test]
+fn a_stress_test_says_when_nearly_all_answers_were_the_same() {
+    let sandbox = Sandbox::new();
+    sandbox.problem("p", "writeln!(writer, \"No\")?;");
+    sandbox.run(&["describe", "p", "a:20 b:20"]).exits(0);
+    sandbox.write("no.c", "#include <stdio.h>\nint main() { puts(\"No\"); }");
+    let hunt = sandbox.run(&["stress", "p", "--against", "no.c", "--seed", "1", "--runs", "200"]);
+    hunt.exits(0)
+        .says("different inputs")
+        .says_on_stderr("100% of the inputs had the same answer, `No`");
+}

@@ -261,6 +261,27 @@ fn each_trouble_of_a_round_has_its_key() {
 }
 
 #[test]
+fn the_search_goes_on_while_the_user_is_idle_and_says_what_is_missing() {
+    // It counts its runs in a file, and fails once that is made large.
+    let sandbox = Sandbox::new();
+    let runs = sandbox.temp_dir().join("runs");
+    let body = format!(
+        "let mut log = std::fs::File::options().append(true).create(true).open({runs:?})?; log.write_all(b\".\")?;
+        assert!(log.metadata()?.len() < 1 << 20); {SUM}"
+    );
+    sandbox.problem("p", &body);
+    sandbox.case("p", "1", "2\n2 3\n", "5\n");
+    sandbox.run(&["describe", "p", "n:200; a[n]:1000 prime distinct"]).exits(0);
+    let terminal = Terminal::start(&sandbox, &["test", "--watch"]);
+    terminal.shows(&["not AC+: ", "`n` only 168 of 200", "[p:AC]"]);
+    let count = || fs::metadata(&runs).unwrap().len();
+    let after_first_search = count();
+    assert!(eventually(|| count() > after_first_search + 300));
+    File::options().write(true).open(&runs).unwrap().set_len(1 << 20).unwrap();
+    terminal.shows(&["[p:RE]"]);
+}
+
+#[test]
 fn ctrl_c_restores_the_terminal() {
     let sandbox = Sandbox::with(crate::sandbox::ECHO, "1", "1");
     let mut terminal = Terminal::start(&sandbox, &["test", "--watch"]);
