@@ -7,6 +7,7 @@ mod cluster;
 #[path = "../../../harness/tests/cli/dask.rs"]
 mod dask;
 mod growth;
+mod inputs;
 mod juries;
 mod lab;
 mod library;
@@ -58,6 +59,8 @@ enum Part {
     Bundle,
     /// `submit` with the extreme inputs, beside one without
     Submit,
+    /// Making complete graphs and crowded distinct values, beside a plain list
+    Inputs,
     /// An edit among 2,000 problems, beside one among three
     Edit,
     /// 300 problems, new, unchanged and after an edit, beside cargo alone
@@ -127,6 +130,7 @@ fn measure_part(lab: &Lab, part: Part) -> Result<bool> {
         Part::Verdict => verdict::after_an_edit(lab),
         Part::Bundle => verdict::bundle(lab),
         Part::Submit => submit::extremes(lab),
+        Part::Inputs => inputs::beside_plain_list(lab),
         Part::Edit => archive::edit_among_many(lab),
         Part::Archive => archive::beside_cargo(lab),
         Part::Library => library::beside_test_all(lab),
