@@ -98,6 +98,10 @@ impl Generator<'_> {
             }
         }
         let mut rows = HashSet::new();
+        let mut members = repeat.members.iter().map(|&it| &self.description.vars[it]);
+        let draws_new_rows =
+            members.any(|it| it.links.key_column.is_some() && it.path.last() == Some(&id));
+        let compared_tokens = repeat.distinct_tokens.filter(|_| !draws_new_rows);
         self.values.begin_repeat(id, count);
         for number in 1..=count {
             if let Some(rules) = &repeat.edges {
@@ -108,7 +112,7 @@ impl Generator<'_> {
             let pass = |generator: &mut Self| {
                 let start = generator.input.len();
                 generator.pass(id, number)?;
-                let is_new = repeat.distinct_tokens.is_none_or(|count| {
+                let is_new = compared_tokens.is_none_or(|count| {
                     rows.insert(xxh3_128(first_tokens(&generator.input[start..], count)))
                 });
                 if is_new { Ok(()) } else { Err(Obstacle::RepeatedRows(id)) }
