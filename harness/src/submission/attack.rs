@@ -15,12 +15,10 @@ use gavel_workspace::cases::Suite;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
-const HUNT: Budget = Budget {
-    seed: 0,
-    runs: None,
-    time: Some(Duration::from_millis(500)),
-    shrink_time: Duration::from_secs(3),
-};
+const HUNT_TIME: Duration = Duration::from_millis(500);
+/// Tests that disturb each other show on the first few inputs.
+const SPLIT_TIME: Duration = Duration::from_millis(250);
+const SHRINK_TIME: Duration = Duration::from_secs(3);
 /// A watch searches this long after the user's last action, on half of the cores.
 const WHILE_IDLE: Persistence = Persistence { seed: 1, time: Some(Duration::from_secs(60)) };
 
@@ -112,10 +110,13 @@ impl Survival {
     /// Runs a short stress test, if anything can judge an output.
     fn add_hunt(&mut self, bed: &Testbed) -> Result<Option<Box<Counterexample>>> {
         let hunt = Hunt::new(bed)?;
-        if hunt.basis() == Basis::Nothing {
-            return Ok(None);
-        }
-        let hunted = hunt.run(HUNT, |_| {})?;
+        let time = match hunt.basis() {
+            Basis::AnswersOrJury => HUNT_TIME,
+            Basis::SingleTests => SPLIT_TIME,
+            Basis::Nothing => return Ok(None),
+        };
+        let budget = Budget { seed: 0, runs: None, time: Some(time), shrink_time: SHRINK_TIME };
+        let hunted = hunt.run(budget, |_| {})?;
         let inputs = count(hunted.tally.different_inputs(), "small input");
         self.hunted = match hunt.basis() {
             _ if !hunted.found.possible.is_empty() => None,
