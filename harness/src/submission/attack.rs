@@ -90,14 +90,16 @@ pub fn attack(
     let mut survival =
         Survival { key, summary: tried.summary, possible: tried.found.possible, hunted: None };
     survival.summary.warnings.extend(bed.helpers.warning.clone());
-    match survival.add_hunt(&bed) {
-        Ok(None) => {}
-        Ok(Some(found)) => return Ok(Attacked::Failed(found)),
-        Err(fault) => {
-            let cause = format!("{fault:#}");
-            let cause = cause.lines().next().unwrap_or_default();
-            survival.summary.warnings.push(format!("there was no stress test: {cause}"));
-        }
+    let hunted = survival.add_hunt(&bed).or_else(|fault| {
+        let cause = format!("{fault:#}");
+        let cause = cause.lines().next().unwrap_or_default();
+        survival.summary.warnings.push(format!("there was no stress test: {cause}"));
+        // The check of single tests needs no brute force. If it cannot run either, the warning stands.
+        survival.add_hunt(&Testbed { helpers: bed.helpers.description_alone(), ..bed.clone() })
+    });
+    if let Ok(Some(mut found)) = hunted {
+        found.label = "a small input".into();
+        return Ok(Attacked::Failed(found));
     }
     engine.cancel.check()?;
     if !tried.has_met_trouble {

@@ -41,10 +41,17 @@ fn state_that_is_not_cleared_stops_submit_until_it_is_mended() {
             sandbox.read("cases/p/split-1.in").starts_with("2\n1\n")
                 && !sandbox.path("cases/p/split-1.out").exists()
         );
-        sandbox.run(&["submit", "p"]).exits(1).says_on_stderr("the case `split-1`");
+        sandbox.run(&["submit", "p"]).exits(1).says_on_stderr("already saved as case split-1");
         sandbox.edit("crates/p/src/main.rs", "for _ in 0..n", "best = 0; for _ in 0..n");
         sandbox.run(&["submit", "p"]).exits(0).says_on_stderr("no test disturbed a later one");
     }
+}
+
+#[test]
+fn a_brute_force_that_is_not_written_yet_hides_nothing() {
+    let sandbox = uncleared("", "3\n5\n");
+    sandbox.run(&["add-stress", "p"]).exits(0);
+    sandbox.run(&["submit", "p"]).exits(1).says_on_stderr("WA p / split-1");
 }
 
 #[test]

@@ -50,9 +50,10 @@ pub fn try_extremes(bed: &Testbed, persistence: Persistence) -> Result<Extremes>
     let mut summary = log.into_summary();
     summary.warnings.extend(limits.warnings());
     if bed.helpers.described_inputs().is_none() {
-        summary
-            .gaps
-            .push("the input has no description, so the bounds of its sizes are not known".into());
+        summary.gaps.push(
+            "without a whole description of the input, the bounds of its sizes are not known"
+                .into(),
+        );
     }
     let has_met_trouble = checked.is_err() && bed.plan.entries[0].source.is_rust();
     if failures.sure.is_none() {

@@ -144,6 +144,11 @@ impl Helpers {
         Self { origin, ..self.clone() }
     }
 
+    pub fn description_alone(&self) -> Self {
+        let (description, inputs) = (self.description.clone(), self.inputs.clone());
+        Self { description, inputs, ..Self::default() }.preferring_description()
+    }
+
     pub fn description(&self) -> Option<&Description> {
         self.description.as_deref()
     }
