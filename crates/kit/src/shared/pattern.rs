@@ -128,6 +128,10 @@ impl Pattern {
         Self::Two(Level::Above(distance), Level::Above(distance), Places::First)
     }
 
+    pub fn any_plain(random: &mut Random) -> Self {
+        random.pick(&[Self::Uniform, Self::Lowest, Self::Highest, Self::Rising, Self::Falling])
+    }
+
     fn any_two(random: &mut Random) -> Self {
         let usual = Level::any(random);
         let mut other = Level::any(random);
@@ -152,8 +156,8 @@ impl Pattern {
         use Pattern::*;
         let (cycle, few) = (Cycle(random.pick(&[3, 10, 300])), Few(random.pick(&[1, 2, 3, 30])));
         match random.index(8) {
-            0..=3 => random.pick(&[Uniform, Lowest, Highest, Rising, Falling]),
-            4 | 5 => Self::any_two(random),
+            0..=2 => Self::any_plain(random),
+            3..=5 => Self::any_two(random),
             6 => random.pick(&[Middle, Peak, Valley, cycle, few, Seen, Runs, Mirrored, Echo, Echo]),
             _ => random.pick(&[LargestPrime, ManyDivisors, AnyScale, Round, NearEnds, Echo, Seen]),
         }

@@ -6,6 +6,8 @@ use std::time::Duration;
 
 /// The lowest rung has the largest sizes at which an input takes no more work than this.
 const CHEAP_WORK: Duration = Duration::from_millis(6);
+/// Below this share of the full size's work, a cost that grows fast is lost among the others.
+const LEAST_SHARE: f64 = 0.08;
 const HALVINGS_PER_RUNG: usize = 2;
 /// A candidate that needs this many times the usual memory climbs too.
 const UNUSUAL_MEMORY: f64 = 1.5;
@@ -51,7 +53,8 @@ impl Ladder {
     /// `measured` is in the order of the halvings, and starts at full size.
     pub fn new(measured: &[Rung]) -> Self {
         let least = measured.iter().map(|rung| rung.work).min().unwrap_or_default();
-        let is_cheap = |rung: &Rung| rung.work <= CHEAP_WORK.max(least * 3 / 2);
+        let cheap = CHEAP_WORK.max(least * 3 / 2).max(measured[0].work.mul_f64(LEAST_SHARE));
+        let is_cheap = |rung: &Rung| rung.work <= cheap;
         let lowest = measured.iter().position(is_cheap).unwrap_or(0);
         let below_full = (1..=lowest).rev().step_by(HALVINGS_PER_RUNG);
         Self {

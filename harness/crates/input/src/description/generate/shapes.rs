@@ -72,7 +72,7 @@ pub fn reaching(description: &Description, size: VarId, seed: u64) -> Vec<Shape>
     list.shapes
 }
 
-/// Where a search starts. Each differs from the random input in one way.
+/// Where a search starts: a pattern for all variables, or a change to one of them.
 pub fn candidates(description: &Description, seed: u64) -> Vec<Style> {
     use Level::{Highest, Lowest, Middle};
     let mut list = ShapeList::new(description, seed);
@@ -93,10 +93,25 @@ pub fn candidates(description: &Description, seed: u64) -> Vec<Style> {
     for pattern in [Pattern::Peak, Pattern::LargestPrime, Pattern::ManyDivisors, Pattern::Seen] {
         list.add_large("", |_| pattern);
     }
+    let few = Window::At(Anchor::Zero, Width::OfRange(Extent::Count(3)));
+    let plain = [
+        Fill::of(Pattern::Lowest),
+        Fill::of(Pattern::Highest),
+        Fill { pattern: Pattern::Uniform, window: few },
+    ];
     for feature in description.features() {
-        let Feature::Size(size) = feature else { continue };
-        for extent in [Extent::Percent(50), Extent::Power(50), Extent::Count(2)] {
-            list.add_large("", |_| Pattern::Uniform).claims[size] = Claim::Part(extent);
+        match feature {
+            Feature::Size(size) => {
+                for extent in [Extent::Percent(50), Extent::Power(50), Extent::Count(2)] {
+                    list.add_large("", widest).claims[size] = Claim::Part(extent);
+                }
+                list.add_large("", |_| Pattern::Lowest).claims[size] =
+                    Claim::Part(Extent::Percent(50));
+            }
+            Feature::Values(var) => {
+                plain.iter().for_each(|&fill| list.add_large("", widest).fills[var] = fill)
+            }
+            Feature::Graph | Feature::Sharing => {}
         }
     }
     list.shapes.into_iter().map(|shape| shape.style).collect()

@@ -165,12 +165,18 @@ impl Style {
     /// A large input, with any pattern for each variable.
     pub fn any_large(description: &Description, random: &mut Random) -> Self {
         let mut style = Self { is_tentative: true, ..Self::largest(description, random.bits()) };
-        let shared = random.one_in(3).then(|| Fill::any_extreme(random));
+        // The plain patterns are so few that their combinations can all come up.
+        let is_plain = random.one_in(2);
+        let any_fill = |random: &mut Random| match is_plain {
+            true => Fill::of(Pattern::any_plain(random)),
+            false => Fill::any_extreme(random),
+        };
+        let shared = random.one_in(5).then(|| Fill::any_extreme(random));
         for feature in description.features() {
             match feature {
                 Feature::Size(_) if !random.one_in(3) => {}
                 Feature::Values(var) => {
-                    style.fills[var] = shared.unwrap_or_else(|| Fill::any_extreme(random))
+                    style.fills[var] = shared.unwrap_or_else(|| any_fill(random))
                 }
                 _ => style.change(description, feature, random),
             }
