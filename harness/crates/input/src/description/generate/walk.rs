@@ -298,7 +298,7 @@ impl Generator<'_> {
                 if value.unsigned_abs() > self.largest_value {
                     self.largest_value = value.unsigned_abs();
                 }
-                _ = std::io::Write::write_fmt(&mut self.input, format_args!("{value}"));
+                self.input.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
             }
         }
     }
