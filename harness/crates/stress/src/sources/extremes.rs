@@ -18,7 +18,7 @@ use std::time::{Duration, Instant};
 /// The extreme inputs keep the cores busy for about this long in all. The search gets what the
 /// listed ones leave of that, within two bounds.
 const ALL_WORK: Duration = Duration::from_millis(2400);
-const LEAST_SEARCH_WORK: Duration = Duration::from_millis(400);
+const LEAST_SEARCH_WORK: Duration = Duration::from_millis(600);
 const MOST_SEARCH_WORK: Duration = Duration::from_millis(1200);
 /// A solution that takes longer than this is nearer to failing. Its search gets so many times the
 /// excess on top.
@@ -124,8 +124,9 @@ impl<'a> ExtremeInputs<'a> {
         if self.rungs.is_empty() || self.fruitless >= MOST_FRUITLESS {
             return Vec::new();
         }
-        let worst =
-            self.worst.get_or_insert_with(|| Worst::new(description, seed, &self.rungs, known));
+        let worst = self
+            .worst
+            .get_or_insert_with(|| Worst::new(description, seed, work_left, &self.rungs, known));
         let styles: Vec<Style>;
         (self.numbers, styles) = worst.next(work_left, slowest).into_iter().unzip();
         styles.into_iter().map(|style| self.searched(InputRequest::Styled(style))).collect()

@@ -50,10 +50,12 @@ struct Candidate {
 }
 
 impl Ladder {
-    /// `measured` is in the order of the halvings, and starts at full size.
-    pub fn new(measured: &[Rung]) -> Self {
+    /// `measured` is in the order of the halvings, and starts at full size. The lowest rung takes at
+    /// most `affordable`, if any does.
+    pub fn new(measured: &[Rung], affordable: Duration) -> Self {
         let least = measured.iter().map(|rung| rung.work).min().unwrap_or_default();
-        let cheap = CHEAP_WORK.max(least * 3 / 2).max(measured[0].work.mul_f64(LEAST_SHARE));
+        let telling = CHEAP_WORK.max(measured[0].work.mul_f64(LEAST_SHARE));
+        let cheap = telling.min(affordable).max(least * 5 / 4);
         let is_cheap = |rung: &Rung| rung.work <= cheap;
         let lowest = measured.iter().position(is_cheap).unwrap_or(0);
         let below_full = (1..=lowest).rev().step_by(HALVINGS_PER_RUNG);
@@ -155,7 +157,7 @@ mod tests {
             let work = Duration::from_millis(64u64 >> halvings);
             Rung { halvings, usual: Cost { seconds: work.as_secs_f64(), bytes: 1.0 }, work }
         };
-        Ladder::new(&Vec::from_iter((0..=6).map(rung)))
+        Ladder::new(&Vec::from_iter((0..=6).map(rung)), Duration::MAX)
     }
 
     fn millis(time: f64) -> Option<Cost> {
@@ -193,6 +195,6 @@ mod tests {
     fn sizes_that_save_no_time_are_not_halved() {
         let rung =
             |halvings| Rung { halvings, usual: Cost::default(), work: Duration::from_millis(90) };
-        assert_eq!(Ladder::new(&[rung(0), rung(1), rung(2)]).height(), 1);
+        assert_eq!(Ladder::new(&[rung(0), rung(1), rung(2)], Duration::ZERO).height(), 1);
     }
 }

@@ -25,17 +25,18 @@ pub struct Worst<'a> {
 }
 
 impl<'a> Worst<'a> {
-    /// `known` have run at full size.
+    /// `known` have run at full size. Half of `work` is meant to suffice for the first candidates.
     pub fn new(
         description: &'a Description,
         seed: u64,
+        work: Duration,
         rungs: &[Rung],
         known: Vec<(Style, Cost)>,
     ) -> Self {
-        let mut ladder = Ladder::new(rungs);
+        let starts = shapes::candidates(description, seed);
+        let mut ladder = Ladder::new(rungs, work / 2 / starts.len() as u32);
         known.iter().for_each(|(_, cost)| ladder.add_at_full_size(*cost));
         let styles = known.into_iter().map(|(style, _)| style).collect();
-        let starts = shapes::candidates(description, seed);
         Self { description, ladder, styles, starts, random: Random::of_seed(seed), late_rounds: 0 }
     }
 
