@@ -1,5 +1,6 @@
 //! A description with lower bounds on its sizes. All that fits it fits the original too.
 
+use super::generate::MOST_HALVINGS;
 use super::model::{Description, Domain, Expr, Operator};
 
 /// No bound is lowered below this.
@@ -10,6 +11,13 @@ fn halved(bound: i128, times: usize) -> i128 {
 }
 
 impl Description {
+    /// How often a halving lowers any bound.
+    pub fn useful_halvings(&self) -> usize {
+        let sizes = self.vars.iter().filter(|var| var.is_free_size());
+        let largest = sizes.map(|var| var.links.bounds.high).max().unwrap_or(0);
+        (0..MOST_HALVINGS).take_while(|&done| largest >> done > LEAST_BOUND).count()
+    }
+
     /// Its variables have the same numbers.
     pub(super) fn narrowed(&self, halvings: usize) -> Self {
         let mut narrow = Self::parse_without_links(&self.text).expect("it was parsed before");

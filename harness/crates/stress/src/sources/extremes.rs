@@ -9,8 +9,8 @@ use crate::summary::Log;
 use crate::{Persistence, Testbed};
 use anyhow::Result;
 use gavel_input::description::Description;
+use gavel_input::description::generate::Style;
 use gavel_input::description::generate::shapes::{self, Shape};
-use gavel_input::description::generate::{MOST_HALVINGS, Style};
 use gavel_input::shared::extreme::{Extreme, RANDOM};
 use gavel_workspace::Verdict;
 use std::time::{Duration, Instant};
@@ -101,15 +101,21 @@ impl<'a> ExtremeInputs<'a> {
                 if !shapes.is_empty() {
                     return (Stage::Reaching(way), orders(shapes));
                 }
-                let halved =
-                    (1..=MOST_HALVINGS).map(|it| Style::largest(description, seed).halved(it));
-                (
-                    Stage::Measuring,
-                    halved.map(|it| self.searched(InputRequest::Styled(it))).collect(),
-                )
+                self.measure(description)
             }
             Stage::Measuring | Stage::Searching => (Stage::Searching, self.search(description)),
             Stage::TooSlow => (Stage::TooSlow, Vec::new()),
+        }
+    }
+
+    /// The random input at each reduced size, which shows where runs are cheap.
+    fn measure(&mut self, description: &'a Description) -> (Stage, Vec<Order>) {
+        let random = Style::largest(description, self.persistence.seed);
+        let halved =
+            (1..=description.useful_halvings()).map(|it| InputRequest::Styled(random.halved(it)));
+        match Vec::from_iter(halved.map(|request| self.searched(request))) {
+            orders if orders.is_empty() => (Stage::Searching, self.search(description)),
+            orders => (Stage::Measuring, orders),
         }
     }
 

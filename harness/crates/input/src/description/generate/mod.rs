@@ -10,7 +10,8 @@ mod unused;
 mod walk;
 
 pub use size::Size;
-pub use style::{MOST_HALVINGS, Style};
+pub(super) use style::MOST_HALVINGS;
+pub use style::Style;
 
 use super::model::{ConditionId, Description, Reference, RepeatId, VarId};
 use super::values::Values;
