@@ -217,6 +217,7 @@ fn each_shape_is_what_its_name_says() {
         ("n:9 m:9; if n+m <= 6; a[n]:1; b[m]:1", "random", "3 3/1 1 1/1 1 1"),
         ("t:9; t(n:3; a[n]:1); sum n <= 6", "random", "2/3/1 1 1/3/1 1 1"),
         ("t:3; t(n:6; a[n]:1); sum n <= 6", "uneven-tests", "3/4/1 1 1 1/1/1/1/1"),
+        ("n:4; t:9; t(s:[a]{1..n}); sum len(s) <= 9", "rising-tests", "4/3/a/aa/aaa"),
         ("n:4 k:9; a[n]:7", "low-lists", "4 9/1 1 1 1"),
         ("n:4; tree(n)", "path", "4/1 2/2 3/3 4"),
         ("n:4; tree(n)", "star", "4/1 2/1 3/1 4"),

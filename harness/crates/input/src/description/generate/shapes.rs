@@ -111,10 +111,19 @@ pub fn candidates(description: &Description, seed: u64) -> Vec<Style> {
             Feature::Values(var) => {
                 plain.iter().for_each(|&fill| list.add_large("", widest).fills[var] = fill)
             }
-            Feature::Graph | Feature::Sharing => {}
+            Feature::Sharing => {
+                let style = list.add_large("", widest);
+                claim(description, style, |var| var.links.counts_tests, Claim::Fair);
+            }
+            Feature::Graph => {}
         }
     }
     list.shapes.into_iter().map(|shape| shape.style).collect()
+}
+
+fn claim(description: &Description, style: &mut Style, is_meant: fn(&Var) -> bool, part: Claim) {
+    let meant = style.claims.iter_mut().zip(&description.vars).filter(|(_, var)| is_meant(var));
+    meant.for_each(|(own, _)| *own = part);
 }
 
 fn widest(var: &Var) -> Pattern {
@@ -194,13 +203,10 @@ impl<'a> ShapeList<'a> {
 
     /// Each way to meet a bound that several sizes share.
     fn add_shared_bounds(&mut self) {
-        let vars = &self.description.vars;
-        let claim = |style: &mut Style, is_meant: fn(&Var) -> bool, claim: Claim| {
-            let meant = style.claims.iter_mut().zip(vars).filter(|(_, var)| is_meant(var));
-            meant.for_each(|(own, _)| *own = claim);
-        };
-        let (counts_tests, competes) =
-            (|it: &Var| it.links.counts_tests, |it: &Var| it.links.competes);
+        let description = self.description;
+        let claim = |style: &mut Style, is_meant, part| claim(description, style, is_meant, part);
+        let counts_tests: fn(&Var) -> bool = |it| it.links.counts_tests;
+        let competes: fn(&Var) -> bool = |it| it.links.competes;
         if self.has(counts_tests) {
             claim(self.add_large("most-tests", |_| Pattern::Uniform), counts_tests, Claim::ALL);
             claim(
@@ -208,10 +214,12 @@ impl<'a> ShapeList<'a> {
                 counts_tests,
                 Claim::ALL,
             );
-            claim(self.add_large("middle-tests", |_| Pattern::Uniform), counts_tests, Claim::Fair);
             let uneven = self.add_large("uneven-tests", |_| Pattern::Uniform);
             claim(uneven, counts_tests, Claim::ALL);
             uneven.sharing = Sharing::Greedy;
+            let rising = self.add_large("rising-tests", |_| Pattern::Uniform);
+            claim(rising, counts_tests, Claim::Fair);
+            rising.sharing = Sharing::Rising;
         }
         if self.has(competes) {
             claim(self.add_large("first-size-largest", |_| Pattern::Uniform), competes, Claim::ALL);

@@ -41,7 +41,8 @@ impl Generator<'_> {
         let cap = self.effort.caps[cell.var].unwrap_or(range.high);
         let range = Interval { high: cap.clamp(range.low, range.high), ..range };
         let span = range.high - range.low;
-        let is_budgeted = self.description.vars[cell.var].links.is_budgeted;
+        let var = &self.description.vars[cell.var];
+        let is_budgeted = var.links.is_budgeted && (var.depth() > 0 || var.length.is_some());
         let random = &mut self.source.random;
         match self.style.sizes {
             Sizes::Small(cap) => {
@@ -52,16 +53,27 @@ impl Generator<'_> {
                 random.between(range.low, range.high)
             }
             Sizes::Large if self.noise > CLAIM_ATTEMPTS => range.low + random.of_any_scale(span),
-            Sizes::Large => match self.previous(cell, 0).filter(|_| is_budgeted) {
-                Some(previous) => previous.clamp(range.low, range.high),
-                None => self.claimed(cell, range),
-            },
+            Sizes::Large if is_budgeted => self.share(cell, range).clamp(range.low, range.high),
+            Sizes::Large => self.claimed(cell, range),
+        }
+    }
+
+    /// The first block makes its claim, and the others follow from it.
+    fn share(&mut self, cell: &Cell, range: Interval) -> i128 {
+        let earlier = &self.values.columns[cell.var].cells;
+        match (self.style.sharing, earlier.first().zip(earlier.last())) {
+            (Sharing::Rising, _) => earlier.len() as i128 + 1,
+            (_, None) => self.claimed(cell, range),
+            (Sharing::Random, Some((&first, _))) => {
+                self.source.random.between(0, 2 * i128::from(first.max(0)))
+            }
+            _ => self.previous(cell, 0).unwrap_or(range.low),
         }
     }
 
     fn claimed(&mut self, cell: &Cell, range: Interval) -> i128 {
         let links = &self.description.vars[cell.var].links;
-        let are_alike = links.is_budgeted && self.style.sharing == Sharing::Even;
+        let are_alike = links.is_budgeted && self.style.sharing != Sharing::Greedy;
         let largest = self.nearest(cell, range, range.high, are_alike).unwrap_or(range.high);
         let least = range.low.max(1).min(largest);
         let claim = self.style.claims[cell.var];

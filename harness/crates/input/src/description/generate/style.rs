@@ -52,6 +52,10 @@ pub enum Sharing {
     Even,
     /// Each takes all that it can, so a few are huge and the others are tiny.
     Greedy,
+    /// They take 1, 2, 3 and so on, so that no two are alike.
+    Rising,
+    /// Each takes up to twice the even share.
+    Random,
 }
 
 impl Claim {
@@ -203,7 +207,10 @@ impl Style {
                 _ => self.fills[var] = Fill::any_extreme(random),
             },
             Feature::Graph => self.graph = Graph::any_extreme(random),
-            Feature::Sharing => self.sharing = random.pick(&[Sharing::Even, Sharing::Greedy]),
+            Feature::Sharing => {
+                self.sharing =
+                    random.pick(&[Sharing::Even, Sharing::Greedy, Sharing::Rising, Sharing::Random])
+            }
         }
     }
 
