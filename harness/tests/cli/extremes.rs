@@ -119,6 +119,9 @@ fn a_generated_case_gives_way_to_a_corrected_description() {
         correct().exits(0).says_on_stderr("`max-smallest` does not fit");
         sandbox.run(&["test-all"]).exits(0);
     }
+    sandbox.write("cases/p/stress-1.in", "1\n1\n");
+    sandbox.edit("cases/p/problem.toml", "n:2..50", "n:3..50");
+    sandbox.run(&["test", "p"]).exits(1).says("RE p / stress-1");
     assert_eq!(
         sandbox.list("cases/p/.aside"),
         [".gitignore", "max-smallest-2.in", "max-smallest.in"]

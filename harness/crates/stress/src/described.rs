@@ -57,8 +57,13 @@ pub fn set_aside_misfits(workspace: &Workspace, problem: &str) -> Result<()> {
     else {
         return Ok(());
     };
-    for case in suite.cases.iter().filter(|case| is_generated(case)) {
+    let (generated, own): (Vec<_>, Vec<_>) = suite.cases.iter().partition(|it| is_generated(it));
+    for case in generated {
         if let Err(misfit) = description.check(&case.input.read()?) {
+            // Then it is the description that is wrong.
+            if check_cases(Some(&description), own.iter().copied()).is_err() {
+                break;
+            }
             let dir = set_aside(workspace, problem, case)?;
             let name = gavel_text::escape(&case.name);
             ui::note(format!(
