@@ -123,8 +123,11 @@ impl Survival {
         self.hunted = match hunt.basis() {
             _ if !hunted.found.possible.is_empty() => None,
             Basis::AnswersOrJury => Some(format!("a stress test passed on {inputs}")),
-            Basis::SingleTests => Some(format!("no test disturbed a later one in {inputs}")),
-            Basis::Nothing => None,
+            Basis::SingleTests if hunt.split_inputs() > 0 => Some(format!(
+                "no test disturbed a later one in {}",
+                count(hunt.split_inputs(), "small input")
+            )),
+            Basis::SingleTests | Basis::Nothing => None,
         };
         self.summary.warnings.extend(hunted.same_answers().filter(|_| hunt.has_answers()));
         for possible in hunted.found.possible {

@@ -80,6 +80,11 @@ impl<'a> Hunt<'a> {
         self.reference.has_answers
     }
 
+    /// How many inputs so far have agreed with their tests run one by one.
+    pub fn split_inputs(&self) -> usize {
+        self.single_tests.as_ref().map_or(0, SingleTests::compared)
+    }
+
     pub fn basis(&self) -> Basis {
         match &self.single_tests {
             _ if self.has_answers() || !self.reference.bed.setup.jury.is_empty() => {

@@ -33,7 +33,8 @@ impl Description {
             || repeat.distinct_tokens.is_some()
             || members().any(|it| it.sequence_depth == 0 && (it.is_distinct || it.order.is_some()));
         let is_counted = matches!(repeat.count, Expr::Value(it) if it.var == count);
-        (is_counted && repeat.bodies.len() == 1 && !are_tied).then(|| Blocks {
+        let can_be_one = self.vars[count].links.bounds.low <= 1;
+        (is_counted && can_be_one && repeat.bodies.len() == 1 && !are_tied).then(|| Blocks {
             repeat: *id,
             are_called_tests: NAMES_OF_TEST_COUNTS
                 .contains(&&*self.vars[count].name.to_lowercase()),

@@ -12,8 +12,8 @@ use gavel_input::shrink::Generated;
 use gavel_text::compare::{Mode, Rules};
 use gavel_workspace::cases::{Case, Data};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 /// An input with more tests is not worth a process for each.
 const MOST_TESTS: usize = 6;
@@ -30,6 +30,7 @@ pub struct SingleTests<'a> {
     /// Otherwise the blocks of the input may be rows of one test.
     are_surely_tests: bool,
     is_random: Arc<AtomicBool>,
+    compared: Arc<AtomicUsize>,
 }
 
 /// Without a jury, and with no regard to the blank lines between tests.
@@ -75,9 +76,14 @@ impl<'a> SingleTests<'a> {
         else {
             return Ok(None);
         };
-        let is_random = Arc::default();
-        let mut oracle =
-            Self { reference: reference.clone(), description, are_surely_tests: false, is_random };
+        let (is_random, compared) = Default::default();
+        let mut oracle = Self {
+            reference: reference.clone(),
+            description,
+            are_surely_tests: false,
+            is_random,
+            compared,
+        };
         let mut is_shown = false;
         let samples = bed.suite.cases.iter().filter_map(|case| oracle.as_sample(case));
         for (case, tests) in samples.take(MOST_SAMPLES) {
@@ -98,6 +104,11 @@ impl<'a> SingleTests<'a> {
     /// Its output varies from run to run, so nothing can be compared.
     pub fn is_random(&self) -> bool {
         self.is_random.load(Relaxed)
+    }
+
+    /// How many inputs were split, and gave the outputs of their tests.
+    pub fn compared(&self) -> usize {
+        self.compared.load(Relaxed)
     }
 
     fn bed(&self) -> &'a Testbed<'a> {
@@ -177,6 +188,7 @@ impl Oracle for SingleTests<'_> {
         }
         if is_made_of(whole.output(), &outputs, &comparing_tokens(&self.bed().setup).settings.rules)
         {
+            self.compared.fetch_add(1, Relaxed);
             return Ok(Finding::Passed(whole));
         }
         for (test, output) in tests.iter().zip(&outputs) {
