@@ -1,7 +1,6 @@
 //! Runs a solution on the smallest inputs and the largest, and searches for slower ones. The judge's
 //! build is timed, and a second build looks for overflows.
 
-use super::maker::InputRequest;
 use super::oracles::{Limits, Overflows};
 use super::search::{Failures, Order, Round, Wanted, search};
 use super::sources::{ExtremeInputs, Listed};
@@ -10,7 +9,6 @@ use anyhow::Result;
 use gavel_build::plan::{Profile, Program};
 use gavel_input::shared::extreme::RANDOM;
 use gavel_workspace::cases::Case;
-use std::sync::Arc;
 use std::time::Duration;
 
 /// So many of the problem's own cases may show that an overflow is intended.
@@ -111,18 +109,7 @@ fn look_for_overflow(
     // Those that can show an overflow to be intended come first.
     let (judged, unjudged): (Vec<_>, Vec<_>) =
         inputs.into_iter().partition(|(_, is_judged)| *is_judged);
-    let order = |(case, _): (Case, bool)| {
-        let label = match case.name.strip_prefix("max-") {
-            Some(shape) => format!("the extreme input `{shape}`"),
-            None => format!("the case `{}`", case.name),
-        };
-        Order {
-            name: case.name.clone(),
-            label,
-            request: InputRequest::Stored(Arc::new(case)),
-            is_optional: false,
-        }
-    };
+    let order = |(case, _)| Order::stored(case);
     let round = |cases: Vec<_>| Round {
         orders: cases.into_iter().map(order).collect(),
         wanted: Wanted::New,

@@ -3,13 +3,12 @@
 use super::oracles::{Failure, Oracle, Reference, SingleTests};
 use super::search::{Failures, Order, Round, Wanted, search};
 use super::sources::{Cases, Listed, numbered_case};
-use super::{Build, Found, InputRequest, Testbed, described, shrinking};
+use super::{Build, Found, Testbed, described, shrinking};
 use anyhow::Result;
 use gavel_build::plan::{Profile, Setup};
 use gavel_input::tally::Tally;
 use gavel_text::units::about_size;
 use gavel_workspace::cases::Case;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// So many cases run on the real binary before workers take over, which cannot split an input.
@@ -139,13 +138,7 @@ impl<'a> Hunt<'a> {
         let bed = self.reference.bed;
         let is_split =
             |case: &&Case| described::is_generated(case) && case.name.starts_with("split-");
-        let order = |case: &Case| Order {
-            name: case.name.clone(),
-            label: format!("the case `{}`", case.name),
-            request: InputRequest::Stored(Arc::new(case.clone())),
-            is_optional: false,
-        };
-        let orders = bed.suite.cases.iter().filter(is_split).map(order).collect();
+        let orders = bed.suite.cases.iter().filter(is_split).cloned().map(Order::stored).collect();
         let round = self.single_tests.as_ref().map(|_| Round { orders, ..Round::default() });
         search(bed, &mut Listed::new("trying the saved cases", round.into_iter()), self.oracle())
     }

@@ -7,8 +7,10 @@ use super::maker::{InputRequest, Maker};
 use super::oracles::{Candidate, Failure, Finding, Oracle, Pass};
 use anyhow::{Result, anyhow};
 use gavel_workspace::Verdict;
+use gavel_workspace::cases::Case;
 use parking_lot::Mutex;
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -94,6 +96,21 @@ pub fn search(bed: &Testbed, source: &mut dyn Source, oracle: &dyn Oracle) -> Re
     match search.run(source, &mut failures) {
         Err(fault) if !bed.engine.cancel.is_set() => Err(fault),
         _ => Ok(failures),
+    }
+}
+
+impl Order {
+    pub fn extreme(shape: &str, request: InputRequest) -> Self {
+        let label = format!("the extreme input `{shape}`");
+        Self { name: format!("max-{shape}"), label, request, is_optional: false }
+    }
+
+    pub fn stored(case: Case) -> Self {
+        let (name, request) = (case.name.clone(), InputRequest::Stored(Arc::new(case)));
+        match name.strip_prefix("max-") {
+            Some(shape) => Self::extreme(shape, request),
+            None => Self { label: format!("the case `{name}`"), name, request, is_optional: false },
+        }
     }
 }
 

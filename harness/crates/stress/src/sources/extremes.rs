@@ -60,8 +60,7 @@ enum Stage {
 }
 
 fn order(name: &str, request: InputRequest) -> Order {
-    let label = format!("the extreme input `{name}`");
-    Order { name: format!("max-{name}"), label, request, is_optional: name != RANDOM }
+    Order { is_optional: name != RANDOM, ..Order::extreme(name, request) }
 }
 
 fn of_shape(Shape { name, style }: Shape) -> Order {
