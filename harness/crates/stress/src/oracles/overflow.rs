@@ -9,6 +9,7 @@ use gavel_build::plan::Program;
 use gavel_judge::engine::{CheckedRun, Overflow};
 use gavel_judge::grade::{Cause, Grade, Judged};
 use gavel_workspace::Verdict;
+use gavel_workspace::cases::Case;
 use parking_lot::Mutex;
 
 /// A run that is cut short has taken long, so the search gives up after this many.
@@ -47,8 +48,7 @@ impl<'a> Overflows<'a> {
     }
 
     /// Only a right output shows that an overflow is meant.
-    fn weigh(&self, candidate: &Candidate, overflow: Overflow) -> Result<Finding> {
-        let case = candidate.case(candidate.request.answer().cloned());
+    fn weigh(&self, candidate: &Candidate, case: Case, overflow: Overflow) -> Result<Finding> {
         let setup = if case.answer.is_some() {
             self.bed.setup.clone()
         } else {
@@ -83,7 +83,7 @@ impl Oracle for Overflows<'_> {
         let case = candidate.case(candidate.request.answer().cloned());
         match self.bed.engine.run_checked(&self.bed.setup, &self.checked, &case)? {
             CheckedRun::Overflowed(it) if !self.is_intended(&it.location) => {
-                return self.weigh(candidate, it);
+                return self.weigh(candidate, case, it);
             }
             CheckedRun::Overflowed(_) | CheckedRun::Finished => {}
             CheckedRun::Unfinished(how) => {
