@@ -8,12 +8,12 @@ use anyhow::Result;
 use gavel_build::plan::{Job, Plan, Profile, Setup};
 use gavel_judge::engine::Overflow;
 use gavel_judge::grade::Judged;
-use gavel_judge::report::View;
 use gavel_judge::report::human::Layout;
+use gavel_judge::report::{self, View};
 use gavel_judge::results::{CaseResult, Section};
 use gavel_os::files;
 use gavel_os::invocation::{program, shell_word};
-use gavel_os::ui::{self, BOLD, DIM, YELLOW, paint};
+use gavel_os::ui::{self, BOLD, YELLOW, paint};
 use gavel_text::{self as text, escape};
 use gavel_workspace::cases::{Case, Suite};
 use gavel_workspace::store::{CaseNames, Store};
@@ -190,9 +190,7 @@ impl Testbed<'_> {
 }
 
 fn explain_overflow(result: &mut CaseResult, Overflow { location, source_line }: Overflow) {
-    let quote = |line: String| {
-        format!("{} {}", paint(DIM, format!("{} |", location.line)), text::clip(line.trim(), 200))
-    };
+    let quote = |line: String| report::source_line(location.line, &line);
     result.evidence.splice(..0, source_line.map(|line| Section::new(quote(line), Vec::new())));
     result.hints.push("the judge does not stop there, but goes on with a wrong number; if you mean it to wrap around, use `wrapping_add` or `wrapping_mul`".into());
     result.locations.push(location);

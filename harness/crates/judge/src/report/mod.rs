@@ -19,6 +19,7 @@ mod tests;
 pub use cause::{close_call, crash_cause, message};
 pub(crate) use evidence::{CaseTexts, case, remembered};
 pub(crate) use second_look::second_look;
+pub use second_look::source_line;
 
 use crate::results::CaseResult;
 use gavel_os::ui;

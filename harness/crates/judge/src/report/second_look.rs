@@ -27,7 +27,7 @@ pub fn second_look(
             let title = format!("it overflowed at {} ({})", shown(place), text::escape(message));
             Section::new(
                 title,
-                Vec::from_iter(line_at(place).map(|line| source_line(place, &line))),
+                Vec::from_iter(line_at(place).map(|line| source_line(place.line, &line))),
             )
         }
         Finding::FailingTest(FailingTest { index, count, range, passes_alone }) => {
@@ -56,8 +56,9 @@ fn shown(place: &Place) -> String {
     format!("{}:{}", text::escape(files::shown(place.file.as_ref())), place.line)
 }
 
-fn source_line(place: &Place, line: &str) -> String {
-    format!("{} {}", paint(DIM, format!("{} |", place.line)), text::clip(line.trim(), 200))
+/// A line of source, after its number.
+pub fn source_line(number: usize, line: &str) -> String {
+    format!("{} {}", paint(DIM, format!("{number} |")), text::clip(line.trim(), 200))
 }
 
 /// The whole lines that hold the values in `range`.
