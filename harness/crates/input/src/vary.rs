@@ -2,7 +2,7 @@
 
 use crate::shared::Kind;
 use crate::shared::random::Random;
-use crate::shrink::Draw;
+use crate::shrink::{Draw, choices};
 
 /// The choices to replay.
 pub fn vary(draws: &[Draw], seed: u64) -> Vec<u64> {
@@ -11,7 +11,7 @@ pub fn vary(draws: &[Draw], seed: u64) -> Vec<u64> {
     for _ in 0..random.pick(&[1, 1, 2, 3]) {
         change(&mut draws, random);
     }
-    draws.iter().map(|draw| draw.choice).collect()
+    choices(&draws)
 }
 
 fn change(draws: &mut Vec<Draw>, random: &mut Random) {

@@ -51,7 +51,8 @@ struct Shrinker<'a> {
     passing: HashSet<u128>,
 }
 
-fn choices(draws: &[Draw]) -> Vec<u64> {
+/// What makes the same input again.
+pub fn choices(draws: &[Draw]) -> Vec<u64> {
     draws.iter().map(|draw| draw.choice).collect()
 }
 

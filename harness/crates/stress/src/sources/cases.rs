@@ -7,6 +7,7 @@ use crate::search::{Order, Outcome, Round, Source, Tried, Wanted};
 use crate::{Budget, Testbed};
 use anyhow::Result;
 use gavel_input::shared::random::Random;
+use gavel_input::shrink;
 use gavel_input::tally::{Example, Tally};
 use gavel_workspace::cases::Data;
 use std::time::Instant;
@@ -143,9 +144,7 @@ impl Source for Cases<'_> {
             Outcome::Passed(candidate, pass) => {
                 let example = match candidate.request {
                     InputRequest::Case { index, .. } => Example::Numbered(index),
-                    _ => Example::Choices(
-                        candidate.generated.draws.iter().map(|it| it.choice).collect(),
-                    ),
+                    _ => Example::Choices(shrink::choices(&candidate.generated.draws)),
                 };
                 let answer = if let Some(Data::Bytes(answer)) = &pass.answer {
                     answer
