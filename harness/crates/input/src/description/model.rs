@@ -332,6 +332,12 @@ impl Description {
         }
     }
 
+    /// Each pass through the repeat gives a size, as a test does.
+    pub(crate) fn has_own_sizes(&self, repeat: RepeatId) -> bool {
+        let mut members = self.repeats[repeat].members.iter().map(|&it| &self.vars[it]);
+        members.any(|var| var.links.is_size && var.is_printed())
+    }
+
     /// The first name that has no bounds. Nothing can be generated while there is one.
     pub fn unbounded_name(&self) -> Option<&str> {
         let unbounded = self.vars.iter().find(|var| matches!(var.domain, Domain::Unknown));

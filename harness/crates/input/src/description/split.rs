@@ -28,17 +28,17 @@ impl Description {
         let items = Vec::from_iter(self.body.iter().filter(|it| !matches!(it, Item::Check(_))));
         let [Item::Line(line), Item::Repeat(id)] = items.as_slice() else { return None };
         let (&[count], repeat) = (line.as_slice(), &self.repeats[*id]) else { return None };
-        let members = || repeat.members.iter().map(|&it| &self.vars[it]);
+        let mut members = repeat.members.iter().map(|&it| &self.vars[it]);
         let are_tied = repeat.edges.is_some()
             || repeat.distinct_tokens.is_some()
-            || members().any(|it| it.sequence_depth == 0 && (it.is_distinct || it.order.is_some()));
+            || members.any(|it| it.sequence_depth == 0 && (it.is_distinct || it.order.is_some()));
         let is_counted = matches!(repeat.count, Expr::Value(it) if it.var == count);
         let can_be_one = self.vars[count].links.bounds.low <= 1;
         (is_counted && can_be_one && repeat.bodies.len() == 1 && !are_tied).then(|| Blocks {
             repeat: *id,
             are_called_tests: NAMES_OF_TEST_COUNTS
                 .contains(&&*self.vars[count].name.to_lowercase()),
-            have_own_sizes: members().any(|it| it.links.is_size && it.is_printed()),
+            have_own_sizes: self.has_own_sizes(*id),
         })
     }
 

@@ -111,19 +111,19 @@ pub fn candidates(description: &Description, seed: u64) -> Vec<Style> {
             Feature::Values(var) => {
                 plain.iter().for_each(|&fill| list.add_large("", widest).fills[var] = fill)
             }
-            Feature::Sharing => {
-                let style = list.add_large("", widest);
-                claim(description, style, |var| var.links.counts_tests, Claim::Fair);
-            }
+            Feature::Sharing => _ = list.add_claiming("", widest, counts_tests, Claim::Fair),
             Feature::Graph => {}
         }
     }
     list.shapes.into_iter().map(|shape| shape.style).collect()
 }
 
-fn claim(description: &Description, style: &mut Style, is_meant: fn(&Var) -> bool, part: Claim) {
-    let meant = style.claims.iter_mut().zip(&description.vars).filter(|(_, var)| is_meant(var));
-    meant.for_each(|(own, _)| *own = part);
+fn counts_tests(var: &Var) -> bool {
+    var.links.counts_tests
+}
+
+fn competes(var: &Var) -> bool {
+    var.links.competes
 }
 
 fn widest(var: &Var) -> Pattern {
@@ -157,13 +157,8 @@ impl<'a> ShapeList<'a> {
 
     /// The single values at one end of their ranges, and the lists at the other.
     fn add_opposite_ends(&mut self) {
-        let Description { repeats, vars, .. } = self.description;
-        let has_own_sizes = |&repeat: &usize| {
-            repeats[repeat]
-                .members
-                .iter()
-                .any(|&it| vars[it].links.is_size && vars[it].is_printed())
-        };
+        let description = self.description;
+        let has_own_sizes = |&repeat: &usize| description.has_own_sizes(repeat);
         let is_single = |var: &Var| !var.is_row() && var.path.iter().all(has_own_sizes);
         if self.has(|var| is_single(var) && !var.links.is_size && !var.links.bounds.is_point()) {
             self.add_large("low-lists", |it| {
@@ -201,33 +196,35 @@ impl<'a> ShapeList<'a> {
         }
     }
 
+    /// The sizes that are meant make this claim.
+    fn add_claiming(
+        &mut self,
+        name: &str,
+        pattern: fn(&Var) -> Pattern,
+        is_meant: fn(&Var) -> bool,
+        claim: Claim,
+    ) -> &mut Style {
+        let vars = &self.description.vars;
+        let style = self.add_large(name, pattern);
+        let meant = style.claims.iter_mut().zip(vars).filter(|(_, var)| is_meant(var));
+        meant.for_each(|(own, _)| *own = claim);
+        style
+    }
+
     /// Each way to meet a bound that several sizes share.
     fn add_shared_bounds(&mut self) {
-        let description = self.description;
-        let claim = |style: &mut Style, is_meant, part| claim(description, style, is_meant, part);
-        let counts_tests: fn(&Var) -> bool = |it| it.links.counts_tests;
-        let competes: fn(&Var) -> bool = |it| it.links.competes;
+        let random = |_: &Var| Pattern::Uniform;
         if self.has(counts_tests) {
-            claim(self.add_large("most-tests", |_| Pattern::Uniform), counts_tests, Claim::ALL);
-            claim(
-                self.add_large("most-tests-highest", |_| Pattern::Highest),
-                counts_tests,
-                Claim::ALL,
-            );
-            let uneven = self.add_large("uneven-tests", |_| Pattern::Uniform);
-            claim(uneven, counts_tests, Claim::ALL);
-            uneven.sharing = Sharing::Greedy;
-            let rising = self.add_large("rising-tests", |_| Pattern::Uniform);
-            claim(rising, counts_tests, Claim::Fair);
-            rising.sharing = Sharing::Rising;
+            self.add_claiming("most-tests", random, counts_tests, Claim::ALL);
+            self.add_claiming("most-tests-highest", |_| Pattern::Highest, counts_tests, Claim::ALL);
+            self.add_claiming("uneven-tests", random, counts_tests, Claim::ALL).sharing =
+                Sharing::Greedy;
+            self.add_claiming("rising-tests", random, counts_tests, Claim::Fair).sharing =
+                Sharing::Rising;
         }
         if self.has(competes) {
-            claim(self.add_large("first-size-largest", |_| Pattern::Uniform), competes, Claim::ALL);
-            claim(
-                self.add_large("first-size-smallest", |_| Pattern::Uniform),
-                competes,
-                Claim::Rest,
-            );
+            self.add_claiming("first-size-largest", random, competes, Claim::ALL);
+            self.add_claiming("first-size-smallest", random, competes, Claim::Rest);
         }
     }
 }
