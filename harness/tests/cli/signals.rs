@@ -29,6 +29,39 @@ fn interrupts_end_every_child_and_print_what_finished() {
 }
 
 #[test]
+fn a_finished_problem_is_printed_while_a_later_one_is_stuck() {
+    let sandbox = Sandbox::new();
+    // A case waits until so many cases have begun. So the thread of the first case is free for the
+    // stuck problem while the second case still runs.
+    let body = "let mut input = contest::Scanner::new(reader);
+        let awaited: usize = input.line()?.parse()?;
+        let begun = std::path::PathBuf::from(input.line()?);
+        std::fs::write(begun.join(awaited.to_string()), \"\")?;
+        while begun.read_dir()?.count() < awaited {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        writeln!(writer, \"1\")?;";
+    let begun = tempfile::tempdir().unwrap();
+    sandbox.problem("a-quick", body);
+    sandbox.settings("a-quick", "time-limit = '10m'");
+    sandbox.problem("b-stuck", body);
+    // The build of its checker keeps the stuck problem back until the other two cases run.
+    let second = begun.path().join("3");
+    let build = format!("#!/bin/sh\nuntil [ -e '{}' ]; do sleep 0.01; done\n", second.display());
+    sandbox.write_all("cases/b-stuck/check", &[("build", &build), ("run", "#!/bin/sh\n")]);
+    let checker = "checker = { scripts = 'check', protocol = 'kattis' }";
+    sandbox.settings("b-stuck", &format!("time-limit = '10m'\n{checker}"));
+    for (problem, case, awaited) in [("a-quick", "a", 2), ("a-quick", "b", 3), ("b-stuck", "a", 4)]
+    {
+        sandbox.case(problem, case, format!("{awaited}\n{}\n", begun.path().display()), "1");
+    }
+    let running = sandbox.start(&["test-all", "-j", "2"]);
+    running.wait_for("AC    a-quick");
+    running.signal(Signal::INT);
+    running.finish().exits(130);
+}
+
+#[test]
 fn a_suspended_harness_costs_the_solution_nothing() {
     let body = "let path = contest::Scanner::new(reader).line()?;
         std::fs::write(&path, \"\")?;

@@ -11,7 +11,8 @@ use crate::results::{CaseResult, SolutionResult};
 use gavel_build::plan::{Concurrency, Effort, Entry, Job, Jury, Plan, Program, Setup};
 use gavel_build::{BuildError, Built};
 use gavel_workspace::Verdict;
-use rayon::prelude::*;
+use parking_lot::Mutex;
+use rayon::ScopeFifo;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -155,17 +156,28 @@ impl Trial<'_> {
 }
 
 impl Attempt<'_> {
-    /// The cases that finished, by their places.
+    /// The cases that finished, by their places. They begin in their order, which `--fail-fast`
+    /// relies on.
     fn judge_all(&self) -> BTreeMap<usize, CaseResult> {
-        let judge = |(at, case)| Some((at, self.judge(Job { setup: &self.setup, case })?));
-        // A bridge begins the cases in their order, which `--fail-fast` relies on.
-        let cases = self.trial.plan.cases.iter().enumerate().par_bridge();
-        let judge_all = || cases.filter_map(judge).collect();
+        let finished = &Mutex::new(BTreeMap::new());
+        let judge = &|at, case| {
+            if let Some(report) = self.judge(Job { setup: &self.setup, case }) {
+                finished.lock().insert(at, report);
+            }
+        };
+        let start_all = |scope: &_| {
+            for (at, case) in self.trial.plan.cases.iter().enumerate() {
+                ScopeFifo::spawn_fifo(scope, move |_| judge(at, case));
+            }
+        };
+        // In a parallel iterator a thread of the pool would wait too. It would take up a case of a
+        // later problem meanwhile, and so hold back this report.
         let scored_pool = self.trial.context.batch.scored_pool;
         match scored_pool.filter(|_| self.setup.settings.goal.is_some()) {
-            Some(pool) => pool.install(judge_all),
-            None => judge_all(),
+            Some(pool) => pool.in_place_scope_fifo(start_all),
+            None => rayon::in_place_scope_fifo(start_all),
         }
+        std::mem::take(&mut finished.lock())
     }
 
     /// `reports` keeps the cases that finished, also if the cluster fails.
