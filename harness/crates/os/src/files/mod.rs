@@ -54,8 +54,9 @@ pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
         let create = |draft: &Path| File::create_new(draft);
         let mut draft = tempfile::Builder::new().make_in(parent(path), create)?;
         draft.write_all(content)?;
-        draft.persist(path)?;
-        Ok(())
+        // Windows does not replace a file that is open, and the next writer may come at once.
+        let mut closed = draft.into_temp_path();
+        rename(&closed, path).map(|()| closed.disable_cleanup(true))
     };
     write().with_context(|| cannot("write", path))
 }
@@ -65,7 +66,7 @@ pub fn link_or_copy(from: &Path, to: &Path) -> io::Result<()> {
     fs::hard_link(from, to).or_else(|_| fs::copy(from, to).map(drop))
 }
 
-/// On Windows a virus scanner holds a new program open for a moment, so this tries again.
+/// On Windows a reader or a virus scanner holds a file open for a moment, so this tries again.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     const PAUSES_MS: [u64; 6] = [10, 20, 50, 100, 300, 1000];
     for pause in PAUSES_MS {
@@ -204,4 +205,22 @@ pub fn parent(path: &Path) -> &Path {
 
 fn cannot(action: &str, path: &Path) -> String {
     format!("cannot {action} {}", path.display())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn several_threads_replace_one_file() {
+        let dir = scratch_dir().unwrap();
+        let path = &dir.path().join("mark");
+        std::thread::scope(|scope| {
+            for letter in *b"ab" {
+                scope.spawn(move || (0..200).for_each(|_| replace(path, &[letter; 3]).unwrap()));
+            }
+        });
+        assert!(matches!(&read(path).unwrap()[..], b"aaa" | b"bbb"));
+        assert_eq!(entries(dir.path()).len(), 1);
+    }
 }
