@@ -115,7 +115,7 @@ fn show(
     example: Option<&str>,
     format: PlainFormat,
 ) -> Result<()> {
-    let Description { text, unread, .. } = description;
+    let (text, unread) = (&description.text, &description.outline.unread);
     if format == PlainFormat::Json {
         let complete = unread.is_empty() && example.is_some();
         return ui::emit(&json::line(&Document { description: text, complete, unread, example })?);

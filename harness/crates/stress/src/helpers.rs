@@ -160,7 +160,7 @@ impl Helpers {
 
     /// The constraints that an input may break.
     pub(crate) fn unread(&self) -> &[String] {
-        self.described_inputs().map_or(&[], |inputs| &inputs.description.unread)
+        self.described_inputs().map_or(&[], |inputs| &inputs.description.outline.unread)
     }
 
     /// Shrinking replays a generator's draws, which a program in another language does not record.

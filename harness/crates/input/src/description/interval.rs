@@ -1,7 +1,7 @@
 //! Arithmetic on ranges of integers. A result holds every value that its operands can give, and is
 //! exact for single values. So a condition can be tried before all of its names have a value.
 
-use super::model::Operator;
+use super::model::{Expr, Operator};
 pub use crate::shared::Interval;
 use crate::shared::numbers::is_prime;
 
@@ -15,12 +15,24 @@ impl Default for Interval {
 }
 
 impl Interval {
-    pub(crate) const ANY: Self = Self { low: -HUGE, high: HUGE };
+    pub const ANY: Self = Self { low: -HUGE, high: HUGE };
     pub(crate) const ANY_COUNT: Self = Self { low: 0, high: HUGE };
     pub(crate) const MAYBE: Self = Self { low: 0, high: 1 };
 
     pub(crate) const fn point(value: i128) -> Self {
         Self { low: value, high: value }
+    }
+
+    /// The integers nearest to a number without a sign, such as `2e5` or `0.25`.
+    pub fn around(digits: &str) -> Self {
+        match Expr::of_digits(digits) {
+            Some(Expr::Number(number)) => Self::point(number),
+            Some(Expr::Decimal(digits, decimals)) => {
+                let unit = 10i128.saturating_pow(decimals);
+                Self { low: digits / unit, high: digits / unit + i128::from(digits % unit > 0) }
+            }
+            _ => Self::point(HUGE),
+        }
     }
 
     pub(crate) fn is_point(self) -> bool {
@@ -47,7 +59,7 @@ impl Interval {
         self.at_corners(other, i128::saturating_mul)
     }
 
-    pub(crate) fn apply(self, operator: Operator, other: Self) -> Self {
+    pub fn apply(self, operator: Operator, other: Self) -> Self {
         let are_points = self.low == self.high && other.low == other.high;
         let are_apart = self.high < other.low || other.high < self.low;
         match operator {

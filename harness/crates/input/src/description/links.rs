@@ -179,7 +179,7 @@ impl Description {
                 sizes.iter().for_each(|&var| self.vars[var].links.is_budgeted = true);
             }
             let named = self.named_in(bounded);
-            let derived = named.iter().filter(|&&it| !self.vars[it].is_printed());
+            let derived = named.iter().filter(|&&it| !self.vars[it].is_printed);
             let in_terms: Vars = derived.flat_map(|&it| self.in_bounds_of(it)).collect();
             let rivals = Vec::from_iter(&sizes & &(&named | &in_terms));
             let earlier = &rivals[..rivals.len().saturating_sub(1)];
@@ -196,7 +196,7 @@ impl Description {
             let Expr::Total(total, depth) = *part else { return None };
             let Total { var: id, symbol: None } = self.totals[total] else { return None };
             let var = &self.vars[id];
-            let is_plain = var.is_printed() && !var.links.is_size && var.links.bounds.low > 0;
+            let is_plain = var.is_printed && !var.links.is_size && var.links.bounds.low > 0;
             let mut counts = is_plain.then(|| self.in_counts_of(id, depth))?;
             counts.retain(|&count| self.vars[count].depth() > depth);
             Some(counts)

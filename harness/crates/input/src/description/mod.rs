@@ -1,10 +1,12 @@
 //! `input-format`: a description of a problem's valid inputs, which both checks and makes them.
 //!
-//! `parse` reads the notation into a `model`, and `links` works out how its names depend on each
-//! other. `check` and `generate` both walk that model. They keep what they have read or drawn in
-//! `values`, on which `evaluate` works out bounds and conditions.
+//! `parse` reads the notation into an `outline`. `compile` turns that into a `model`, and `links`
+//! works out how its names depend on each other. `check` and `generate` both walk that model. They
+//! keep what they have read or drawn in `values`, on which `evaluate` works out bounds and conditions.
 
 mod check;
+mod compile;
+mod cursor;
 mod distinct;
 mod evaluate;
 pub mod generate;
@@ -12,12 +14,14 @@ mod interval;
 mod links;
 pub mod model;
 mod narrow;
+pub mod outline;
 mod parse;
 pub mod split;
 #[cfg(test)]
 mod tests;
 mod values;
 
+pub use cursor::SyntaxError;
 pub use model::Description;
 
 use anyhow::Result;
@@ -26,6 +30,13 @@ use generate::{Inputs, Style};
 const EXAMPLES: u64 = 3;
 
 impl Description {
+    pub fn parse(text: &str) -> Result<Self, SyntaxError> {
+        let text = text.trim_start_matches('\u{feff}').trim();
+        let mut description = compile::compile(&parse::parse(text)?, text)?;
+        description.link();
+        Ok(description)
+    }
+
     /// A small input, which also shows that inputs can be made. `None` while a name has no bounds.
     pub fn with_example(self) -> Result<(Self, Option<String>)> {
         if self.unbounded_name().is_some() {

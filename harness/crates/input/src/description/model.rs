@@ -1,9 +1,9 @@
-//! A description as the parser leaves it. Every input is a sequence of cells, each an integer: a
+//! A description as it is checked and drawn. Every input is a sequence of cells, each an integer: a
 //! real number is scaled, and a word is a row of its characters.
 
 use super::interval::Interval;
+use super::outline::Outline;
 use crate::shared::graph::Rules;
-use std::ops::Range;
 
 pub type VarId = usize;
 pub(crate) type RepeatId = usize;
@@ -15,15 +15,13 @@ pub(crate) const FIRST_LABEL: i64 = 256;
 #[derive(Default)]
 pub struct Description {
     pub text: String,
+    pub outline: Outline,
     pub body: Vec<Item>,
     pub vars: Vec<Var>,
     pub repeats: Vec<Repeat>,
     pub conditions: Vec<Condition>,
     pub totals: Vec<Total>,
     pub labels: Vec<String>,
-    /// Constraints of the statement that it does not express. While there are any, an input that
-    /// fits may still be invalid.
-    pub unread: Vec<String>,
 }
 
 pub enum Item {
@@ -63,8 +61,8 @@ pub struct Edges {
 #[derive(Default)]
 pub struct Var {
     pub name: String,
-    /// Where it is declared in the text.
-    pub place: Range<usize>,
+    /// The others are worked out from the text, or are the lengths of words.
+    pub is_printed: bool,
     /// The repeats around it, the outermost first. Their number is its depth.
     pub path: Vec<RepeatId>,
     /// Set for a list.
@@ -183,7 +181,7 @@ pub struct Reference {
 #[derive(Clone, PartialEq)]
 pub enum Expr {
     Number(i128),
-    /// Only while parsing: the digits of a real number, and how many follow its point.
+    /// Only while compiling: the digits of a real number, and how many follow its point.
     Decimal(i128, u32),
     /// `i` as a position in a list.
     Position,
@@ -227,6 +225,25 @@ impl Default for Expr {
 }
 
 impl Expr {
+    /// From a spelling such as `200_000`, `2e5` or `0.25`. `None` if it is too large.
+    pub(crate) fn of_digits(text: &str) -> Option<Self> {
+        let text = text.replace('_', "");
+        let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
+        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+        let digits: i128 = format!("{whole}{fraction}").parse().ok()?;
+        let exponent = exponent.parse::<i32>().ok().filter(|it| (-98..99).contains(it))?;
+        let shift = exponent - fraction.len() as i32;
+        match u32::try_from(shift) {
+            Ok(shift) => {
+                let number = digits.checked_mul(10i128.checked_pow(shift)?)?;
+                (number <= 1 << 112).then_some(Self::Number(number))
+            }
+            Err(_) => {
+                (digits <= u64::MAX.into()).then_some(Self::Decimal(digits, shift.unsigned_abs()))
+            }
+        }
+    }
+
     /// Constants are folded.
     pub(crate) fn with(self, operator: Operator, right: Self) -> Self {
         if let (Self::Number(left), Self::Number(right)) = (&self, &right) {
@@ -271,11 +288,6 @@ impl Var {
 
     pub(crate) fn decimals(&self) -> u32 {
         if let Domain::Range { decimals, .. } = self.domain { decimals } else { 0 }
-    }
-
-    /// The others are worked out from the text, or are the lengths of words.
-    pub(crate) fn is_printed(&self) -> bool {
-        !self.place.is_empty()
     }
 
     pub(crate) fn depends_on_position(&self) -> bool {
@@ -335,7 +347,7 @@ impl Description {
     /// Each pass through the repeat gives a size, as a test does.
     pub(crate) fn has_own_sizes(&self, repeat: RepeatId) -> bool {
         let mut members = self.repeats[repeat].members.iter().map(|&it| &self.vars[it]);
-        members.any(|var| var.links.is_size && var.is_printed())
+        members.any(|var| var.links.is_size && var.is_printed)
     }
 
     /// The first name that has no bounds. Nothing can be generated while there is one.

@@ -1,5 +1,6 @@
 //! A description with lower bounds on its sizes. All that fits it fits the original too.
 
+use super::compile::compile;
 use super::generate::MOST_HALVINGS;
 use super::model::{Description, Domain, Expr, Operator};
 
@@ -20,7 +21,7 @@ impl Description {
 
     /// Its variables have the same numbers.
     pub(super) fn narrowed(&self, halvings: usize) -> Self {
-        let mut narrow = Self::parse_without_links(&self.text).expect("it was parsed before");
+        let mut narrow = compile(&self.outline, &self.text).expect("it was compiled before");
         for (var, linked) in narrow.vars.iter_mut().zip(&self.vars) {
             if let Domain::Range { low, high, .. } = &mut var.domain
                 && linked.is_free_size()

@@ -54,6 +54,19 @@ fn assert_fits(inputs: &Inputs, input: &[u8]) {
     assert_eq!(description.check(input), Ok(()), "{}\n{shown}", description.text);
 }
 
+#[test]
+fn an_outline_is_written_as_a_description_of_the_same_inputs() {
+    for text in DESCRIPTIONS {
+        let written = Description::parse(text).unwrap().outline.to_string();
+        let (original, copy) = (inputs(text), inputs(&written));
+        assert_eq!(copy.description.outline.to_string(), written);
+        for index in 0..20 {
+            let made = |it: &Inputs| it.make(&Style::of_case(&it.description, 1, index)).unwrap();
+            assert!(made(&original).input == made(&copy).input, "{written}");
+        }
+    }
+}
+
 /// Takes an input for a failure while it has a third of its first length.
 struct Shrinking<'a> {
     inputs: &'a Inputs,

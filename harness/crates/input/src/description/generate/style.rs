@@ -95,7 +95,7 @@ impl Description {
             _ if var.is_free_size() => Some(Feature::Size(id)),
             Domain::Vertex => Some(Feature::Graph),
             _ if var.links.is_size || var.links.bounds.is_point() => None,
-            _ => (var.is_printed() || self.is_kind(id)).then_some(Feature::Values(id)),
+            _ => (var.is_printed || self.is_kind(id)).then_some(Feature::Values(id)),
         };
         let has_total = self.vars.iter().any(|var| var.links.is_budgeted);
         let of_vars = self.vars.iter().enumerate().filter_map(of_var);

@@ -1,137 +1,135 @@
-//! Reads the notation: its lines, repeats and conditions.
+//! Reads the notation into an outline: its lines, repeats and conditions.
 
-mod cursor;
 mod field;
 mod formula;
-mod reals;
 
-use super::model::{
-    Condition, Description, Domain, Edges, Expr, Item, Operator, Reference, Repeat, RepeatId, Var,
-    VarId,
+use super::cursor::{Cursor, FIRST_EXAMPLE, Parsed};
+use super::model::Operator;
+use super::outline::{
+    BlockId, Connection, Domain, EdgeRules, Entry, Field, Form, Formula, Function, Name, Outline,
+    ROOT, RepeatId, Test,
 };
-use cursor::{Cursor, Parsed};
 
 const MAX_TEXT_BYTES: usize = 16 << 10;
 const MAX_NESTING: usize = 24;
-const FIRST_EXAMPLE: &str = "n:1..2e5; a[n]:1..1e9";
 const REPEAT_EXAMPLE: &str = "t:100; t(n:50; a[n]:9)";
 const EDGES_EXAMPLE: &str = "n:2e5 m:2e5; graph(n, m) w:1e9";
 
 struct Parser<'a> {
     cursor: Cursor<'a>,
-    model: Description,
-    /// The repeats around the cursor.
-    path: Vec<RepeatId>,
+    outline: Outline,
+    /// The one around the cursor.
+    block: BlockId,
     /// The names that may be used here, the latest last.
-    visible: Vec<VarId>,
-    /// What `i` means here.
-    index: Option<Expr>,
+    visible: Vec<Name>,
+    /// `i` has a meaning here.
+    has_index: bool,
     nesting: usize,
     /// How many operands the current field or condition has.
     operands: usize,
 }
 
-impl Description {
-    pub fn parse(text: &str) -> Parsed<Self> {
-        let mut description = Self::parse_without_links(text)?;
-        description.link();
-        Ok(description)
+pub fn parse(text: &str) -> Parsed<Outline> {
+    let mut parser = Parser {
+        cursor: Cursor { text, at: 0 },
+        outline: Outline::default(),
+        block: ROOT,
+        visible: Vec::new(),
+        has_index: false,
+        nesting: 0,
+        operands: 0,
+    };
+    if text.len() > MAX_TEXT_BYTES {
+        return parser
+            .cursor
+            .fail("the description is longer than the limit of 16 KiB", FIRST_EXAMPLE);
     }
-
-    pub(super) fn parse_without_links(text: &str) -> Parsed<Self> {
-        let text = text.trim_start_matches('\u{feff}').trim();
-        let mut parser = Parser {
-            cursor: Cursor { text, at: 0 },
-            model: Self { text: text.to_owned(), ..Self::default() },
-            path: Vec::new(),
-            visible: Vec::new(),
-            index: None,
-            nesting: 0,
-            operands: 0,
-        };
-        if text.len() > MAX_TEXT_BYTES {
-            return parser
-                .cursor
-                .fail("the description is longer than the limit of 16 KiB", FIRST_EXAMPLE);
-        }
-        parser.model.body = parser.items()?;
-        if !parser.cursor.rest().trim().is_empty() {
-            return parser.cursor.fail("this is outside any repeat", "q:100; q(1 x:9 | 2)");
-        }
-        Ok(parser.model)
+    parser.entries()?;
+    if !parser.cursor.rest().trim().is_empty() {
+        return parser.cursor.fail("this is outside any repeat", "q:100; q(1 x:9 | 2)");
     }
+    Ok(parser.outline)
 }
 
 impl Parser<'_> {
     /// Up to a `|`, a `)` or the end.
-    fn items(&mut self) -> Parsed<Vec<Item>> {
-        let mut items = Vec::new();
+    fn entries(&mut self) -> Parsed<()> {
         loop {
             self.cursor.take_while(|it| it.is_whitespace() || it == ';');
             if self.cursor.is_at_line_end() {
                 break;
             }
             if self.cursor.take("unread:") {
-                self.model.unread.push(self.cursor.take_while(|it| it != '\n').trim().to_owned());
+                self.outline.unread.push(self.cursor.take_while(|it| it != '\n').trim().to_owned());
                 continue;
             }
-            items.extend(self.item()?);
+            self.entry()?;
             if !self.cursor.is_at_line_end() {
                 return self.cursor.fail("a `;` or a line break is missing here", FIRST_EXAMPLE);
             }
         }
-        if items.iter().all(|item| matches!(item, Item::Check(_))) {
+        let entries = &self.outline.blocks[self.block].entries;
+        if entries.iter().all(|entry| matches!(entry, Entry::Condition { .. })) {
             return self.cursor.fail("a line of the input is missing here", FIRST_EXAMPLE);
         }
-        Ok(items)
+        Ok(())
     }
 
-    fn item(&mut self) -> Parsed<Vec<Item>> {
+    fn entry(&mut self) -> Parsed<()> {
         self.operands = 0;
-        self.index = self.path.last().map(|&repeat| Expr::Pass(repeat));
-        let start = self.cursor.at;
-        if self.cursor.take_keyword("if") {
-            return self.condition(start);
+        self.has_index = self.block != ROOT;
+        let at = self.cursor.at;
+        if let Some(test) = self.condition()? {
+            self.add(Entry::Condition { test, place: at..self.cursor.at });
+            return Ok(());
         }
-        if !self.cursor.sees("sum(") && self.cursor.take_keyword("sum") {
-            return self.bound_on_total(start).map(|check| vec![check]);
-        }
-        for (opening, is_connected) in [("tree(", true), ("graph(", false), ("connected(", true)] {
-            if self.cursor.take(opening) {
-                return self.edges(is_connected, opening == "tree(").map(|repeat| vec![repeat]);
-            }
+        let opens = |(word, _): &(&str, _)| self.cursor.take(&format!("{word}("));
+        if let Some((_, connection)) = Connection::WORDS.into_iter().find(opens) {
+            return self.edges(connection, at);
         }
         if !self.starts_repeat() {
             return self.line();
         }
-        let count = self.integer()?;
+        let count = self.sum()?;
         self.cursor.expect("(", REPEAT_EXAMPLE)?;
-        let repeat = self.repeat(Repeat { count, ..Repeat::default() }, Self::bodies)?;
+        let repeat = self.repeat(count, at);
+        self.bodies(repeat)?;
         self.cursor.expect(")", REPEAT_EXAMPLE)?;
         if self.cursor.take_keyword("distinct") {
-            self.model.repeats[repeat].distinct_tokens = Some(self.distinct_columns(repeat)?);
+            self.outline.repeats[repeat].form = self.distinct_columns(repeat)?;
         }
-        Ok(vec![Item::Repeat(repeat)])
+        Ok(())
     }
 
-    /// How many the list in `distinct(x, y)` has. Without a list, all columns count.
-    fn distinct_columns(&mut self, repeat: RepeatId) -> Parsed<usize> {
-        if !self.cursor.take_adjacent("(") {
-            return Ok(usize::MAX);
+    fn add(&mut self, entry: Entry) {
+        self.outline.blocks[self.block].entries.push(entry);
+    }
+
+    fn condition(&mut self) -> Parsed<Option<Test>> {
+        if self.cursor.take_keyword("if") {
+            self.has_index = true;
+            return self.truth().map(Some);
         }
-        let mut count = 0;
-        for var in self
-            .model
-            .vars
-            .iter()
-            .filter(|var| var.path.last() == Some(&repeat) && var.is_printed())
+        if !self.cursor.sees("sum(") && self.cursor.take_keyword("sum") {
+            let total = Formula::Call(Function::SumOverInput, vec![self.sum()?]);
+            return self.comparisons(total).map(Some);
+        }
+        Ok(None)
+    }
+
+    /// What follows `distinct`: a list such as `(x, y)`, or nothing.
+    fn distinct_columns(&mut self, repeat: RepeatId) -> Parsed<Form> {
+        if !self.cursor.take_adjacent("(") {
+            return Ok(Form::DistinctRows);
+        }
+        let body = self.outline.repeats[repeat].bodies[0];
+        for (before, field) in self.outline.fields.iter().filter(|it| it.block == body).enumerate()
         {
-            if var.length.is_some() || !self.cursor.take_keyword(&var.name) {
+            if field.length.is_some() || !self.cursor.take_keyword(&field.name) {
                 break;
             }
-            count += 1;
             if self.cursor.take(")") {
-                return Ok(count);
+                return Ok(Form::DistinctStarts(before + 1));
             }
             self.cursor.take(",");
         }
@@ -148,19 +146,18 @@ impl Parser<'_> {
             .is_some_and(|at| rest[at..].starts_with('('))
     }
 
-    /// `read` gives the bodies, while the new repeat is around the cursor.
-    fn repeat(
-        &mut self,
-        repeat: Repeat,
-        read: impl FnOnce(&mut Self) -> Parsed<Vec<Vec<Item>>>,
-    ) -> Parsed<RepeatId> {
-        let id = self.model.repeats.len();
-        self.model.repeats.push(repeat);
-        self.path.iter().for_each(|&outer| self.model.repeats[outer].inner.push(id));
-        self.path.push(id);
-        self.model.repeats[id].bodies = self.nested(read)?;
-        self.path.pop();
-        Ok(id)
+    fn repeat(&mut self, count: Formula, at: usize) -> RepeatId {
+        let repeat = self.outline.add_repeat(self.block, count);
+        self.outline.repeats[repeat].at = at;
+        repeat
+    }
+
+    /// Calls `read` inside a new body of the repeat.
+    fn body(&mut self, repeat: RepeatId, read: impl FnOnce(&mut Self) -> Parsed<()>) -> Parsed<()> {
+        self.block = self.outline.add_body(repeat);
+        self.nested(read)?;
+        self.block = self.outline.repeats[repeat].parent;
+        Ok(())
     }
 
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
@@ -176,116 +173,55 @@ impl Parser<'_> {
         read
     }
 
-    fn bodies(&mut self) -> Parsed<Vec<Vec<Item>>> {
-        let (first_var, outer_names) = (self.model.vars.len(), self.visible.len());
-        let mut bodies = vec![self.items()?];
+    /// One body does not see the names of another.
+    fn bodies(&mut self, repeat: RepeatId) -> Parsed<()> {
+        let outer_names = self.visible.len();
         let mut hidden = Vec::new();
+        self.body(repeat, Self::entries)?;
         while self.cursor.take("|") {
             hidden.extend(self.visible.drain(outer_names..));
-            bodies.push(self.items()?);
+            self.body(repeat, Self::entries)?;
         }
-        self.visible.splice(outer_names..outer_names, hidden);
-        if bodies.len() > 1 {
-            self.model.vars[first_var..].iter_mut().for_each(|var| var.is_optional = true);
-            let domain = Domain::Numbers((1..=bodies.len() as i64).collect());
-            let kind = self.declare(Var { name: "kind".into(), domain, ..Var::default() });
-            self.visible.insert(outer_names, kind);
-            self.model.repeats[self.path[self.path.len() - 1]].kind = Some(kind);
-        }
-        Ok(bodies)
+        let has_kinds = self.outline.repeats[repeat].bodies.len() > 1;
+        let kind = has_kinds.then_some(Name::Kind(repeat));
+        self.visible.splice(outer_names..outer_names, kind.into_iter().chain(hidden));
+        Ok(())
     }
 
-    fn edges(&mut self, is_connected: bool, is_tree: bool) -> Parsed<Item> {
-        let vertices = self.integer()?;
-        let count = match is_tree {
-            true => vertices.clone().plus(-1),
-            false => self.cursor.expect(",", EDGES_EXAMPLE).and_then(|()| self.integer())?,
+    fn edges(&mut self, connection: Connection, at: usize) -> Parsed<()> {
+        let vertices = self.sum()?;
+        let count = match connection {
+            Connection::Tree => {
+                vertices.clone().with(Operator::Subtract, Formula::Number("1".into()))
+            }
+            _ => self.cursor.expect(",", EDGES_EXAMPLE).and_then(|()| self.sum())?,
         };
         self.cursor.expect(")", EDGES_EXAMPLE)?;
-        let mut edges = Edges { vertices, is_connected, first_vertex: 1, ..Edges::default() };
+        let rules = self.edge_rules(connection);
+        let repeat = self.repeat(count, at);
+        self.outline.repeats[repeat].form = Form::Edges { vertices, rules };
+        self.body(repeat, |parser| {
+            let (block, domain) = (parser.block, Some(Domain::Vertex));
+            let end = Field { name: "vertex".into(), block, domain, ..Field::default() };
+            let ends = vec![parser.outline.add_field(end.clone()), parser.outline.add_field(end)];
+            parser.fields(ends)
+        })
+    }
+
+    fn edge_rules(&mut self, connection: Connection) -> EdgeRules {
+        let mut rules = EdgeRules { connection, ..EdgeRules::default() };
         loop {
-            match ["ordered", "loops", "repeats", "zero-based"]
-                .into_iter()
-                .find(|it| self.cursor.take_keyword(it))
-            {
-                Some("ordered") => edges.is_ordered = true,
-                Some("loops") => edges.allows_loops = true,
-                Some("repeats") => edges.allows_repeats = true,
-                Some(_) => edges.first_vertex = 0,
-                None => break,
+            if self.cursor.take_keyword("ordered") {
+                rules.is_ordered = true;
+            } else if self.cursor.take_keyword("loops") {
+                rules.allows_loops = true;
+            } else if self.cursor.take_keyword("repeats") {
+                rules.allows_repeats = true;
+            } else if self.cursor.take_keyword("zero-based") {
+                rules.is_zero_based = true;
+            } else {
+                return rules;
             }
         }
-        let body = |parser: &mut Self| {
-            let vertex = || Var { name: "vertex".into(), domain: Domain::Vertex, ..Var::default() };
-            let ends = vec![parser.declare(vertex()), parser.declare(vertex())];
-            Ok(vec![parser.fields(ends)?])
-        };
-        self.repeat(Repeat { count, edges: Some(edges), ..Repeat::default() }, body)
-            .map(Item::Repeat)
-    }
-
-    fn condition(&mut self, start: usize) -> Parsed<Vec<Item>> {
-        self.index = Some(Expr::Position);
-        let after_keyword = self.cursor;
-        let mut test = self.truth()?;
-        let indexed = |part: &Expr| match part {
-            Expr::Cell(list, indices)
-                if indices.iter().any(|it| it.parts().contains(&&Expr::Position)) =>
-            {
-                Some(*list)
-            }
-            _ => None,
-        };
-        let for_each = test
-            .parts()
-            .into_iter()
-            .filter_map(indexed)
-            .find(|list: &Reference| list.depth == self.path.len());
-        if for_each.is_none() && test.parts().contains(&&Expr::Position) {
-            self.cursor = after_keyword;
-            self.index = self.path.last().map(|&repeat| Expr::Pass(repeat));
-            test = self.truth()?;
-        }
-        // A part that is not about each position can steer the generator better on its own.
-        let parts = if for_each.is_some() { conjuncts(test) } else { vec![test] };
-        let check = |test: Expr| {
-            let for_each = for_each.filter(|_| test.parts().contains(&&Expr::Position));
-            self.check(Condition { test, text: self.text_since(start), for_each })
-        };
-        Ok(parts.into_iter().map(check).collect())
-    }
-
-    fn bound_on_total(&mut self, start: usize) -> Parsed<Item> {
-        let total = self.total_over_input()?;
-        let test = self.comparisons(total)?;
-        Ok(self.check(Condition { test, text: self.text_since(start), for_each: None }))
-    }
-
-    fn check(&mut self, condition: Condition) -> Item {
-        self.model.conditions.push(condition);
-        Item::Check(self.model.conditions.len() - 1)
-    }
-
-    fn text_since(&self, start: usize) -> String {
-        format!("`{}`", self.cursor.text[start..self.cursor.at].trim())
-    }
-
-    /// It gets the repeats around the cursor, and cannot be named yet.
-    fn declare(&mut self, var: Var) -> VarId {
-        self.model.vars.push(Var { path: self.path.clone(), ..var });
-        self.model.vars.len() - 1
-    }
-}
-
-fn not(test: Expr) -> Expr {
-    Expr::Number(1).with(Operator::Subtract, test)
-}
-
-fn conjuncts(test: Expr) -> Vec<Expr> {
-    match test {
-        Expr::Binary(Operator::And, left, right) => {
-            [*left, *right].into_iter().flat_map(conjuncts).collect()
-        }
-        other => vec![other],
     }
 }

@@ -1,5 +1,7 @@
 //! The words and phrases of constraints, in English and Japanese. A new wording is one entry here.
 
+use gavel_input::description::outline::Modifier;
+use std::ops::RangeInclusive;
 /// Each spelling stands for the word before it. Those of the empty word carry no meaning.
 pub const WORDS: &[(&str, &str)] = &[
     (
@@ -170,52 +172,63 @@ pub const RESTATEMENTS: [&str; 6] =
     ["That is", "that is,", "In other words", "i.e.", "すなわち", "つまり"];
 
 /// Phrases at any place of a sentence, and the words that replace them. `#` is a formula, `$` one
-/// that is no symbol, and `@` a list of them.
+/// that is no symbol, and `@` a list of them. `X`, `Y` and `Z` are what those matched.
 pub const REWRITES: &[(&str, &str)] = &[
-    ("no # is equal|no character # is equal", "#1 is distinct"),
+    ("no # is equal|no character # is equal", "X is distinct"),
     ("repeats is no|equal is no|no repeats", "is distinct"),
-    ("is distinct to #|is distinct between #", "is not #1"),
+    ("is distinct to #|is distinct between #", "is not X"),
     ("leading-zero is no", "is no leading-zero"),
-    ("# divides #", "#2 is multiple #1"),
+    ("# divides #", "Y is multiple X"),
     ("except # is integer|# except is integer", "is integer"),
-    ("no character except @ occurs #", "#2 consists #1"),
-    ("is @ except character is no|contains no character except @", "consists #1"),
-    ("character occurs #", "character #1"),
+    ("no character except @ occurs #", "Y consists X"),
+    ("is @ except character is no|contains no character except @", "consists X"),
+    ("character occurs #", "character X"),
     ("sum length string is|string length sum is", "sum length onlystring is"),
     ("equal length|length is equal string", "equally-long length"),
-    ("consists $ lowercase", "consists length #1 lowercase"),
-    ("consists $ uppercase", "consists length #1 uppercase"),
-    ("consists between $ and $ lowercase", "consists length #1 to #2 lowercase"),
-    ("$ character or-more $ character or-less", "length #1 to #2"),
+    ("consists $ lowercase", "consists length X lowercase"),
+    ("consists $ uppercase", "consists length X uppercase"),
+    ("consists between $ and $ lowercase", "consists length X to Y lowercase"),
+    ("$ character or-more $ character or-less", "length X to Y"),
     ("$ type character", "character"),
-    ("$ real digit", "length #1 digit"),
+    ("$ real digit", "length X digit"),
     ("binary", "string zero-one"),
 ];
 
-/// How a sentence starts, and the formula for its subject.
-pub const SUBJECTS: &[(&str, &str)] = &[
-    ("sum length @|length sum @|@ length sum", "∑|#|"),
-    ("sum @|@ sum", "∑(#)"),
-    ("length string @|length @|string @ length|@ length", "|#|"),
-    ("first character @|@ first character|@ first", "#[1]"),
-    ("second character @|@ second", "#[2]"),
-    ("third character @|@ third", "#[3]"),
-    ("last character @|@ last character|@ last", "#[|#|]"),
-    ("string @|integer @|@", "#"),
+/// What of its names a sentence is about.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Aspect {
+    Itself,
+    Sum,
+    Length,
+    SumOfLengths,
+    Letters,
+    Letter(u8),
+    LastLetter,
+}
+
+/// How a sentence starts.
+pub const SUBJECTS: &[(&str, Aspect)] = &[
+    (
+        "later character @|@ later|character string @|character @|string @ character|@ character",
+        Aspect::Letters,
+    ),
+    ("sum length @|length sum @|@ length sum", Aspect::SumOfLengths),
+    ("sum @|@ sum", Aspect::Sum),
+    ("length string @|length @|string @ length|@ length", Aspect::Length),
+    ("first character @|@ first character|@ first", Aspect::Letter(1)),
+    ("second character @|@ second", Aspect::Letter(2)),
+    ("third character @|@ third", Aspect::Letter(3)),
+    ("last character @|@ last character|@ last", Aspect::LastLetter),
+    ("string @|integer @|@", Aspect::Itself),
 ];
 
-/// How a sentence about the letters of a string starts.
-pub const LETTERS_OF: &str =
-    "later character @|@ later|character string @|character @|string @ character|@ character";
-
-#[derive(Clone, Copy)]
 pub enum Meaning {
-    /// `@` is the subject, and `#1` and `#2` are the formulas in the phrase.
+    /// `S` is the subject, and `X` and `Y` are the formulas in the phrase.
     Formula(&'static str),
     /// The same, for the length of a string.
     Length(&'static str),
-    Modifier(&'static str),
-    Letters(&'static str),
+    Modifier(Modifier),
+    Letters(&'static [RangeInclusive<char>]),
     LetterRange,
     String,
     Permutation,
@@ -230,15 +243,15 @@ pub enum Meaning {
 pub const PREDICATES: &[(&str, Meaning)] = &[
     (
         "length between # and #|length between # to #|length # to #|length # or-more # or-less|length is between # and #|length is # or-more # or-less|# or-more # or-less length|length at-least # and at-most #",
-        Meaning::Length("#1≤|@|≤#2"),
+        Meaning::Length("X≤|S|≤Y"),
     ),
-    ("length at-most #|length # or-less|length is at-most #", Meaning::Length("|@|≤#1")),
-    ("length at-least #|length # or-more", Meaning::Length("#1≤|@|")),
-    ("length #|length is #|$ character", Meaning::Length("|@|=#1")),
-    ("# digits-long string", Meaning::Length("|@|=#1")),
-    ("# digits-long|# real integer|# real positive", Meaning::Formula("10^{#1-1}≤@<10^{#1}")),
+    ("length at-most #|length # or-less|length is at-most #", Meaning::Length("|S|≤X")),
+    ("length at-least #|length # or-more", Meaning::Length("X≤|S|")),
+    ("length #|length is #|$ character", Meaning::Length("|S|=X")),
+    ("# digits-long string", Meaning::Length("|S|=X")),
+    ("# digits-long|# real integer|# real positive", Meaning::Formula("10^{X-1}≤S<10^{X}")),
     ("equally-long", Meaning::EquallyLong),
-    ("non-empty", Meaning::Formula("1≤|@|")),
+    ("non-empty", Meaning::Formula("1≤|S|")),
     (
         "digit between # to #|digit between # and #|# to # digit|# or-more # or-less digit",
         Meaning::LetterRange,
@@ -253,35 +266,35 @@ pub const PREDICATES: &[(&str, Meaning)] = &[
     ),
     (
         "between # and #|between # to #|# or-more # or-less|at-least # and at-most #",
-        Meaning::Formula("#1≤@≤#2"),
+        Meaning::Formula("X≤S≤Y"),
     ),
-    ("# or-more # or-below", Meaning::Formula("#1≤@<#2")),
-    ("at-most #|# or-less", Meaning::Formula("@≤#1")),
-    ("at-least #|# or-more", Meaning::Formula("#1≤@")),
-    ("below #|# or-below", Meaning::Formula("@<#1")),
-    ("above #|# or-above", Meaning::Formula("#1<@")),
-    ("contains at-least one pieces #|contains at-least one #", Meaning::Formula("1≤count(@,`#1`)")),
-    ("contains one pieces #|contains one #", Meaning::Formula("count(@,`#1`)=1")),
+    ("# or-more # or-below", Meaning::Formula("X≤S<Y")),
+    ("at-most #|# or-less", Meaning::Formula("S≤X")),
+    ("at-least #|# or-more", Meaning::Formula("X≤S")),
+    ("below #|# or-below", Meaning::Formula("S<X")),
+    ("above #|# or-above", Meaning::Formula("X<S")),
+    ("contains at-least one pieces #|contains at-least one #", Meaning::Formula("1≤count(S,`X`)")),
+    ("contains one pieces #|contains one #", Meaning::Formula("count(S,`X`)=1")),
     ("no leading-zero|is no leading-zero", Meaning::NoLeadingZero),
-    ("not multiple #|not is multiple #|# multiple not", Meaning::Formula("@%#1≠0")),
-    ("even length", Meaning::Length("|@|%2=0")),
-    ("multiple #|# multiple", Meaning::Formula("@%#1=0")),
-    ("not #|not is #|# not", Meaning::Formula("@≠#1")),
+    ("not multiple #|not is multiple #|# multiple not", Meaning::Formula("S%X≠0")),
+    ("even length", Meaning::Length("|S|%2=0")),
+    ("multiple #|# multiple", Meaning::Formula("S%X=0")),
+    ("not #|not is #|# not", Meaning::Formula("S≠X")),
     ("# to #", Meaning::LetterRange),
-    ("positive", Meaning::Formula("1≤@")),
-    ("non-negative", Meaning::Formula("0≤@")),
-    ("even", Meaning::Modifier("even")),
-    ("odd", Meaning::Modifier("odd")),
-    ("prime", Meaning::Modifier("prime")),
-    ("distinct", Meaning::Modifier("distinct")),
-    ("increasing", Meaning::Modifier("increasing")),
-    ("sorted", Meaning::Modifier("sorted")),
+    ("positive", Meaning::Formula("1≤S")),
+    ("non-negative", Meaning::Formula("0≤S")),
+    ("even", Meaning::Modifier(Modifier::Even)),
+    ("odd", Meaning::Modifier(Modifier::Odd)),
+    ("prime", Meaning::Modifier(Modifier::Prime)),
+    ("distinct", Meaning::Modifier(Modifier::Distinct)),
+    ("increasing", Meaning::Modifier(Modifier::Increasing)),
+    ("sorted", Meaning::Modifier(Modifier::Sorted)),
     ("coprime", Meaning::Coprime),
-    ("zero-one", Meaning::Letters("0-1")),
-    ("lowercase", Meaning::Letters("a-z")),
-    ("uppercase", Meaning::Letters("A-Z")),
-    ("alphabetic", Meaning::Letters("a-zA-Z")),
-    ("digit", Meaning::Letters("0-9")),
+    ("zero-one", Meaning::Letters(&['0'..='1'])),
+    ("lowercase", Meaning::Letters(&['a'..='z'])),
+    ("uppercase", Meaning::Letters(&['A'..='Z'])),
+    ("alphabetic", Meaning::Letters(&['a'..='z', 'A'..='Z'])),
+    ("digit", Meaning::Letters(&['0'..='9'])),
     ("string|consists", Meaning::String),
     ("integer|character|and|or|is|real|length", Meaning::Nothing),
 ];
@@ -290,19 +303,19 @@ pub const PREDICATES: &[(&str, Meaning)] = &[
 pub const SENTENCES: &[(&str, &str)] = &[
     (
         "# and # is equally-long length|length # and # is equal|# and length # is equal|# length and # length is equal|# and # length is equal",
-        "|#1|=|#2|",
+        "|X|=|Y|",
     ),
-    ("sum # and # is equal|# sum and # sum is equal|# and # sum is equal", "∑#1=∑#2"),
-    ("gcd # and # is #|# and # gcd is #", "gcd(#1,#2)=#3"),
-    ("gcd # is #|# gcd is #", "gcd#1=#2"),
-    ("# starts #|# is # starts", "#1[1]=`#2`"),
-    ("# not starts #", "#1[1]≠`#2`"),
-    ("# ends #|# is # ends", "#1[|#1|]=`#2`"),
-    ("first and last character # is #|# first and last is #", "#1[1]=`#2`;#1[|#1|]=`#2`"),
-    ("first and last character # is # and #", "#1[1]=`#2`;#1[|#1|]=`#3`"),
+    ("sum # and # is equal|# sum and # sum is equal|# and # sum is equal", "∑X=∑Y"),
+    ("gcd # and # is #|# and # gcd is #", "gcd(X,Y)=Z"),
+    ("gcd # is #|# gcd is #", "gcd(X)=Y"),
+    ("# starts #|# is # starts", "X[1]=`Y`"),
+    ("# not starts #", "X[1]≠`Y`"),
+    ("# ends #|# is # ends", "X[|X|]=`Y`"),
+    ("first and last character # is #|# first and last is #", "X[1]=`Y`;X[|X|]=`Y`"),
+    ("first and last character # is # and #", "X[1]=`Y`;X[|X|]=`Z`"),
     (
         "no adjacent character # is equal|adjacent character # is distinct|# adjacent character is distinct",
-        "#1[i]≠#1[i+1]",
+        "X[i]≠X[i+1]",
     ),
 ];
 

@@ -1,8 +1,8 @@
 //! Sentences about the kinds of query.
 
-use super::sentence::Claim;
 use super::tokens::{Token, has};
 use super::wording::ORDINALS;
+use crate::claim::Claim;
 
 const FRAME: &str = "query type and or";
 

@@ -3,11 +3,17 @@
 use gavel_text as text;
 use std::fmt;
 
+pub const FIRST_EXAMPLE: &str = "n:1..2e5; a[n]:1..1e9";
+pub const RANGE_EXAMPLE: &str = "n:2e5 k:0..min(n-1, 10)";
+pub const WORD_EXAMPLE: &str = "s:[a-z]{1..100}";
+pub const CONDITION_EXAMPLE: &str = "if a[1] != a[n]";
+pub const COUNT_EXAMPLE: &str = "if count(s, 'S') == 1";
+
 pub type Parsed<T> = Result<T, SyntaxError>;
 
 #[derive(Debug)]
 pub struct SyntaxError {
-    message: String,
+    pub message: String,
     line: String,
     /// In characters of `line`.
     column: usize,
@@ -21,6 +27,10 @@ pub struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
+    pub fn to(self, at: usize) -> Self {
+        Self { at, ..self }
+    }
+
     pub fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }

@@ -1,7 +1,7 @@
 //! Finds where a statement accepts more than the very answer.
 
-use super::page::Page;
-use super::signs;
+use super::Page;
+use crate::math::signs;
 use gavel_text::compare::Allowance;
 
 const ERROR_WORDS: [&str; 4] = ["absolute error", "relative error", "absolute or relative", "誤差"];

@@ -1,9 +1,10 @@
 //! Sentences on how often a symbol occurs. Their words may come in any order.
 
-use super::names::ONLY_STRING;
-use super::sentence::{Claim, formula_claim};
-use super::signs::QUOTE;
 use super::tokens::{self, Token, has};
+use crate::claim::{Claim, ONLY_STRING};
+use crate::math::formula::Formula;
+use crate::math::signs::QUOTE;
+use crate::math::term::{Function, Relation, Term};
 
 const WORDS: &str = "contains occurs is pieces at-least at-most or-more or-less one and character string cell query";
 
@@ -19,9 +20,11 @@ enum Part<'a> {
 }
 
 pub fn counting(tokens: &[Token]) -> Option<Vec<Claim>> {
-    tokens.iter().all(|it| it.is_among(WORDS) || it.text().is_some()).then_some(())?;
+    let are_known = tokens.iter().all(|it| it.is_among(WORDS) || it.text().is_some());
     let parts: Vec<Part> = tokens.iter().map(parts).collect::<Option<Vec<_>>>()?.concat();
-    speaks_of_occurring(tokens, &parts).then_some(())?;
+    if !are_known || !speaks_of_occurring(tokens, &parts) {
+        return None;
+    }
     let (mut amounts, mut others) = (Vec::new(), Vec::new());
     for (at, &part) in parts.iter().enumerate() {
         match part {
@@ -36,16 +39,38 @@ pub fn counting(tokens: &[Token]) -> Option<Vec<Claim>> {
     let bounds = tokens.iter().filter(|it| it.is_among("at-least at-most")).count();
     let quantities =
         parts.iter().enumerate().filter(|(at, it)| is_one(it) || is_amount(&parts, *at));
-    (bounds == 0 || bounds >= quantities.count()).then_some(())?;
-    let (sign, amount) = match (says("at-least or-more"), says("at-most or-less"), &amounts[..]) {
-        (_, false, []) => ('≥', "1"),
-        (true, false, [amount]) => ('≥', *amount),
-        (false, true, [amount]) => ('≤', *amount),
-        (false, false, [amount]) => ('=', *amount),
+    if (1..quantities.count()).contains(&bounds) {
+        return None;
+    }
+    let (bound, amount) = match (says("at-least or-more"), says("at-most or-less"), &amounts[..]) {
+        (_, false, []) => (Bound::AtLeast, "1"),
+        (true, false, [amount]) => (Bound::AtLeast, *amount),
+        (false, true, [amount]) => (Bound::AtMost, *amount),
+        (false, false, [amount]) => (Bound::Exactly, *amount),
         _ => return None,
     };
     let (list, symbols) = list_and_symbols(&parts, &others)?;
-    symbols.iter().map(|it| formula_claim(&format!("count({list},`{it}`){sign}{amount}"))).collect()
+    let (list, amount) = (Term::parse(list)?, Term::parse(amount)?);
+    let count =
+        |symbol: &str| Term::Call(Function::Count, vec![list.clone(), Term::Symbol(symbol.into())]);
+    Some(symbols.into_iter().map(|it| bound.on(count(it), amount.clone()).into()).collect())
+}
+
+#[derive(Clone, Copy)]
+enum Bound {
+    AtLeast,
+    AtMost,
+    Exactly,
+}
+
+impl Bound {
+    fn on(self, count: Term, amount: Term) -> Formula {
+        match self {
+            Self::AtLeast => Formula::of(vec![vec![amount], vec![count]], Relation::AtMost),
+            Self::AtMost => Formula::of(vec![vec![count], vec![amount]], Relation::AtMost),
+            Self::Exactly => Formula::of(vec![vec![count], vec![amount]], Relation::Equal),
+        }
+    }
 }
 
 fn parts(token: &Token) -> Option<Vec<Part<'_>>> {
@@ -115,7 +140,9 @@ fn list_and_symbols<'a>(
     for (at, part) in others.iter().enumerate() {
         match *part {
             Part::Bare(name) if has_quotes || name.contains('_') || at == 0 && is_subject => {
-                list.replace(name).is_none().then_some(())?
+                if list.replace(name).is_some() {
+                    return None;
+                }
             }
             Part::Bare(symbol) | Part::Symbol(symbol) => symbols.push(symbol),
             _ => return None,

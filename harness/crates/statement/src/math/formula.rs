@@ -2,6 +2,7 @@
 
 use super::signs::QUOTE;
 use super::term::{Function, Relation, Term, fold_runs};
+use gavel_input::description::model::Operator;
 
 const LONGEST: usize = 400;
 const DEEPEST: usize = 12;
@@ -13,6 +14,8 @@ const FUNCTIONS: [(&str, Function); 5] = [
     ("GCD", Function::Gcd),
     ("count", Function::Count),
 ];
+const FACTOR_SIGNS: [(char, Operator); 3] =
+    [('*', Operator::Multiply), ('/', Operator::Divide), ('%', Operator::Remainder)];
 const BRACKETS: [(char, char); 4] = [('(', ')'), ('{', '}'), ('⦃', '⦄'), ('⌊', '⌋')];
 
 /// Such as `1 ≤ a, b ≤ 9`: several terms may stand in each place. A list alone has no relations.
@@ -30,7 +33,20 @@ pub struct Reader<'a> {
     is_between_bars: bool,
 }
 
+impl Term {
+    /// A list of several becomes a tuple.
+    pub fn parse(text: &str) -> Option<Self> {
+        let [mut terms] = Formula::parse(text)?.places.try_into().ok()?;
+        if terms.len() == 1 { terms.pop() } else { Some(Self::Call(Function::List, terms)) }
+    }
+}
+
 impl Formula {
+    /// With the same relation between each two places.
+    pub fn of(places: Vec<Vec<Term>>, relation: Relation) -> Self {
+        Self { relations: vec![relation; places.len() - 1], places, was_falling: false }
+    }
+
     pub fn parse(text: &str) -> Option<Self> {
         let mut reader = Reader::new(text)?;
         let (mut places, mut signs) = (vec![reader.list()?], Vec::new());
@@ -52,8 +68,10 @@ impl Formula {
             && let [Term::Call(Function::List, items)] = &mut right[..]
             && text.trim_start().starts_with('⦃')
         {
-            (items.len() == 2 && items.iter().all(|it| !it.indices().is_empty()))
-                .then(|| items.reverse())?;
+            if items.len() != 2 || items.iter().any(|it| it.indices().is_empty()) {
+                return None;
+            }
+            items.reverse();
         }
         let relation = |sign| match sign {
             '<' | '>' => Relation::Less,
@@ -75,6 +93,10 @@ impl<'a> Reader<'a> {
         self.rest.trim_start().strip_prefix(sign).map(|rest| self.rest = rest).is_some()
     }
 
+    fn take_operator(&mut self, known: &[(char, Operator)]) -> Option<Operator> {
+        known.iter().find(|(sign, _)| self.take(*sign)).map(|(_, operator)| *operator)
+    }
+
     pub fn take_while(&mut self, is_wanted: impl Fn(char) -> bool) -> &'a str {
         let text = self.rest.trim_start();
         let (taken, rest) = text.split_at(text.find(|it| !is_wanted(it)).unwrap_or(text.len()));
@@ -85,7 +107,7 @@ impl<'a> Reader<'a> {
     fn list(&mut self) -> Option<Vec<Term>> {
         let mut terms = vec![self.sum()?];
         // `S_1 S_2 … S_N` is no product.
-        if let Some(Term::Binary('*', first, second)) = terms.first()
+        if let Some(Term::Binary(Operator::Multiply, first, second)) = terms.first()
             && Term::general(first, second).is_some()
             && self.rest.trim_start().starts_with('…')
         {
@@ -102,17 +124,19 @@ impl<'a> Reader<'a> {
 
     fn sum(&mut self) -> Option<Term> {
         let (mut terms, mut signs) = (vec![self.product()?], Vec::new());
-        while let Some(sign) = ['+', '-'].into_iter().find(|&sign| self.take(sign)) {
+        while let Some(sign) =
+            self.take_operator(&[('+', Operator::Add), ('-', Operator::Subtract)])
+        {
             signs.push(sign);
             terms.push(self.product()?);
         }
-        if terms.contains(&Term::Dots) && signs.iter().all(|&sign| sign == '+') {
+        if terms.contains(&Term::Dots) && signs.iter().all(|&sign| sign == Operator::Add) {
             let summed =
                 |(term, is_run)| if is_run { Term::Call(Function::Sum, vec![term]) } else { term };
             terms = fold_runs(&terms, usize::MAX).into_iter().map(summed).collect();
         }
         let mut signs = signs.into_iter();
-        terms.into_iter().reduce(|sum, term| sum.with(signs.next().unwrap_or('+'), term))
+        terms.into_iter().reduce(|sum, term| sum.with(signs.next().unwrap_or(Operator::Add), term))
     }
 
     fn product(&mut self) -> Option<Term> {
@@ -122,9 +146,11 @@ impl<'a> Reader<'a> {
         let is_negative = self.take('-');
         let mut product = self.power()?;
         loop {
-            match ['*', '/', '%'].into_iter().find(|&sign| self.take(sign)) {
+            match self.take_operator(&FACTOR_SIGNS) {
                 Some(sign) => product = product.with(sign, self.power()?),
-                None if self.sees_factor() => product = product.with('*', self.power()?),
+                None if self.sees_factor() => {
+                    product = product.with(Operator::Multiply, self.power()?)
+                }
                 None => return Some(if is_negative { product.negated() } else { product }),
             }
         }
@@ -140,7 +166,8 @@ impl<'a> Reader<'a> {
     fn power(&mut self) -> Option<Term> {
         self.depth += 1;
         let base = (self.depth < DEEPEST).then(|| self.operand())??;
-        let power = if self.take('^') { base.with('^', self.script()?.pop()?) } else { base };
+        let power =
+            if self.take('^') { base.with(Operator::Power, self.script()?.pop()?) } else { base };
         self.depth -= 1;
         Some(power)
     }
@@ -175,10 +202,14 @@ impl<'a> Reader<'a> {
             return Some(Term::Call(Function::List, vec![low, Term::Dots, high]));
         }
         if self.take('⌈') {
-            let Term::Binary('/', top, bottom) = self.sum().filter(|_| self.take('⌉'))? else {
+            let Term::Binary(Operator::Divide, top, bottom) =
+                self.sum().filter(|_| self.take('⌉'))?
+            else {
                 return None;
             };
-            return Some(top.with('+', *bottom.clone()).plus(-1).with('/', *bottom));
+            return Some(
+                top.with(Operator::Add, *bottom.clone()).plus(-1).with(Operator::Divide, *bottom),
+            );
         }
         if self.take('|') {
             self.is_between_bars = true;
@@ -187,7 +218,7 @@ impl<'a> Reader<'a> {
             return Some(Term::Call(Function::Bars, vec![inside]));
         }
         if self.take('÷') {
-            return Some(self.fraction_part()?.with('/', self.fraction_part()?));
+            return Some(self.fraction_part()?.with(Operator::Divide, self.fraction_part()?));
         }
         if self.take('∑') {
             while self.take('_') || self.take('^') {
@@ -230,11 +261,12 @@ impl<'a> Reader<'a> {
     }
 
     pub fn name(&mut self) -> Option<Term> {
-        self.rest.trim_start().starts_with(|it: char| it.is_ascii_alphabetic()).then_some(())?;
+        if !self.rest.trim_start().starts_with(|it: char| it.is_ascii_alphabetic()) {
+            return None;
+        }
         let name = self.take_while(|it| it.is_ascii_alphanumeric() || it == '\'');
         if let Some(&(_, function)) = FUNCTIONS.iter().find(|(known, _)| *known == name) {
-            let Term::Call(Function::List, arguments) = self.power()? else { return None };
-            return Some(Term::Call(function, arguments));
+            return self.power().map(|argument| argument.given_to(function));
         }
         let mut indices = if self.take('_') { self.script()? } else { Vec::new() };
         while self.take('[') {

@@ -1,8 +1,8 @@
 //! Cuts a line of constraints into sentences, and those into known words and formulas.
 
-use super::formula::RELATION_SIGNS;
-use super::signs::{self, QUOTE};
 use super::wording::{RESTATEMENTS, WORDS};
+use crate::math::formula::RELATION_SIGNS;
+use crate::math::signs::{self, QUOTE};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
@@ -141,7 +141,9 @@ fn join_runs(tokens: &mut Vec<Token>) {
 
 /// The longest one, with its length.
 fn word_at(text: &str) -> Option<(&'static str, usize)> {
-    text.starts_with(char::is_alphanumeric).then_some(())?;
+    if !text.starts_with(char::is_alphanumeric) {
+        return None;
+    }
     let fits = |spelling: &str| {
         let Some((head, rest)) = text.split_at_checked(spelling.len()) else { return false };
         let goes_on = spelling.ends_with(|it: char| it.is_ascii_alphabetic())

@@ -1,8 +1,8 @@
 //! Sentences about a graph, or about points. Their words may come in any order.
 
-use super::layout::Graph;
-use super::sentence::Claim;
 use super::tokens::{Token, has};
+use crate::claim::{Claim, Graph};
+use gavel_input::description::outline::Connection;
 
 const GRAPH_WORDS: &str = "graph tree simple connected reachable no loops repeats no-repeats place \
                            is and or occurs contains between to pieces";
@@ -17,8 +17,11 @@ pub fn graph(tokens: &[Token]) -> Option<Vec<Claim>> {
     let has = |word| has(tokens, word);
     let lacks = |word| has(word) && has("no");
     let graph = Graph {
-        is_tree: has("tree"),
-        is_connected: has("connected") || has("reachable"),
+        connection: match has("connected reachable") {
+            _ if has("tree") => Connection::Tree,
+            true => Connection::Connected,
+            false => Connection::Any,
+        },
         has_no_loops: has("simple") || lacks("loops"),
         has_no_repeats: has("simple") || lacks("repeats") || has("no-repeats"),
     };
@@ -30,9 +33,11 @@ pub fn graph(tokens: &[Token]) -> Option<Vec<Claim>> {
     // "A has no duplicates" is about a list.
     let names_edges = has("graph loops place occurs") || !tokens.iter().any(is_name);
     let says_something =
-        graph.is_tree || graph.is_connected || graph.has_no_loops || graph.has_no_repeats;
+        graph.connection != Connection::Any || graph.has_no_loops || graph.has_no_repeats;
     let denies_more = has("no") && !has("loops") && !has("repeats");
-    tokens.iter().all(is_known).then_some(())?;
+    if !tokens.iter().all(is_known) {
+        return None;
+    }
     if has("maybe") {
         // Beside a claim, it is not clear what may be.
         let has_claim = has("no") || says_something && has("and");

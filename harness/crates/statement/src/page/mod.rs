@@ -1,6 +1,8 @@
 //! Splits a statement into its sections, from Markdown, HTML or the text that a browser copies.
 
-use super::{html, katex};
+pub mod allowance;
+mod html;
+mod katex;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Part {

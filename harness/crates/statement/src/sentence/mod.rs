@@ -1,55 +1,30 @@
 //! Works out what a sentence claims. It is understood whole, or not at all.
 
-use super::counting::counting;
-use super::formula::Formula;
-use super::layout::Graph;
-use super::phrase::{filled, phrase, rewritten};
-use super::places::{graph, points};
-use super::queries::{about_kinds, take_kinds};
-use super::subject::about_subject;
-use super::term::Term;
-use super::tokens::{self, Token, has};
-use super::wording::SENTENCES;
+mod counting;
+mod phrase;
+mod places;
+mod queries;
+mod subject;
+mod tokens;
+mod wording;
+
+use crate::claim::{Claim, Sentence};
+use crate::math::formula::Formula;
+use crate::math::signs::QUOTE;
+use crate::math::term::{Relation, Term};
+use crate::reason::{Read, Reason, require};
+use counting::counting;
+use phrase::{Slots, phrase, rewritten};
+use places::{graph, points};
+use queries::{about_kinds, take_kinds};
+use subject::about_subject;
+use tokens::{Token, has};
+use wording::SENTENCES;
 
 const LONGEST_LINE: usize = 600;
 
-#[derive(Clone, Default)]
-pub struct Sentence {
-    pub claims: Vec<Claim>,
-    /// The kinds of query that it is about. None means all.
-    pub kinds: Vec<String>,
-    /// Its sums run over all tests of an input.
-    pub spans_tests: bool,
-}
-
-#[derive(Clone)]
-pub enum Claim {
-    /// If all of `given` hold, all of one group in `any` do.
-    Logic {
-        given: Vec<Formula>,
-        any: Vec<Vec<Formula>>,
-    },
-    String(Term),
-    /// Each is a value, or letters such as `a-z`.
-    Choices(Term, Vec<String>),
-    /// Letters such as `A-Z`, where the others of the string have their own.
-    FirstLetter(Term, String),
-    NoLeadingZero(Term),
-    Modifier(Term, &'static str),
-    /// Of `1` to its length, unless the ends are given.
-    Permutation(Term, Option<(Term, Term)>),
-    Decimals(Term, i64),
-    AllDiffer(Vec<Term>),
-    /// These are integers, if the input has them.
-    Names(Vec<Term>),
-    Graph(Graph),
-    DistinctPoints,
-    /// At least one query starts with this.
-    HasKind(String),
-}
-
-pub fn read(line: &str) -> Option<Vec<Sentence>> {
-    (line.len() <= LONGEST_LINE).then_some(())?;
+pub fn read(line: &str) -> Read<Vec<Sentence>> {
+    require(line.len() <= LONGEST_LINE, Reason::TooLong)?;
     let is_afterthought = |tokens: &[Token]| {
         tokens
             .iter()
@@ -57,8 +32,24 @@ pub fn read(line: &str) -> Option<Vec<Sentence>> {
     };
     let all = tokens::sentences(line).into_iter().enumerate();
     all.filter(|(at, tokens)| *at == 0 || !is_afterthought(tokens))
-        .map(|(_, tokens)| sentence(tokens))
+        .map(|(_, tokens)| sentence(tokens.clone()).ok_or_else(|| obstacle(&tokens)))
         .collect()
+}
+
+/// The likeliest cause that no rule fits the sentence.
+fn obstacle(tokens: &[Token]) -> Reason {
+    let is_word = |it: &&str| {
+        it.chars().all(char::is_alphabetic)
+            && (it.len() > 2 && !it.starts_with(char::is_uppercase) || it.len() > 3)
+    };
+    let unquoted = tokens.iter().filter_map(Token::text).flat_map(|it| it.split(QUOTE).step_by(2));
+    let mut words = unquoted.flat_map(|it| it.split([' ', ',', '.'])).filter(is_word);
+    let mut formulas = tokens.iter().filter_map(Token::relation);
+    match (words.next(), formulas.find(|it| Formula::parse(it).is_none())) {
+        (Some(word), _) => Reason::UnknownWords(word.to_owned()),
+        (_, Some(formula)) => Reason::Formula(formula.to_owned()),
+        _ => Reason::Wording,
+    }
 }
 
 fn sentence(mut tokens: Vec<Token>) -> Option<Sentence> {
@@ -92,7 +83,9 @@ fn clause(tokens: &[Token]) -> Option<Vec<Claim>> {
 
 /// As in "x is even, and y is odd". Under a condition or a denial, the parts do not stand alone.
 fn clauses(tokens: &[Token]) -> Option<Vec<Claim>> {
-    (!has(tokens, "if then no not")).then_some(())?;
+    if has(tokens, "if then no not") {
+        return None;
+    }
     let starts_clause = |&at: &usize| match &tokens[at..] {
         [Token::Word("and"), ..] => true,
         [Token::Text(_), next, ..] => {
@@ -185,20 +178,18 @@ fn logic(tokens: &[Token]) -> Option<Vec<Claim>> {
         formulas.map(|it| Formula::parse(it.relation()?)).collect()
     };
     // As in "`x = 1` or `2`".
-    let name = claimed.first()?.text()?.split_once('=').map(|(name, _)| name);
-    let group = |tokens: &[Token]| match (tokens, name) {
-        ([Token::Text(value)], Some(name)) if tokens[0].relation().is_none() => {
-            Some(vec![Formula::parse(&format!("{name}={value}"))?])
+    let first = Formula::parse(claimed.first()?.text()?);
+    let equation = first.filter(|it| it.relations == [Relation::Equal]);
+    let group = |tokens: &[Token]| match (tokens, &equation) {
+        ([Token::Text(values)], Some(equation)) if tokens[0].relation().is_none() => {
+            let places = [&equation.places[..1], &Formula::parse(values)?.places].concat();
+            Some(vec![Formula::of(places, Relation::Equal)])
         }
         _ => all(tokens),
     };
     let any: Vec<_> = claimed.split(|it| it.is("or")).map(group).collect::<Option<_>>()?;
     let is_whole = any.iter().all(|group| !group.is_empty());
     is_whole.then_some(vec![Claim::Logic { given: all(given)?, any }])
-}
-
-pub fn formula_claim(text: &str) -> Option<Claim> {
-    Some(Claim::Logic { given: Vec::new(), any: vec![vec![Formula::parse(text)?]] })
 }
 
 fn whole_sentence(tokens: &[Token]) -> Option<Vec<Claim>> {
@@ -219,6 +210,7 @@ fn whole_sentence(tokens: &[Token]) -> Option<Vec<Claim>> {
     SENTENCES.iter().find_map(|(phrases, templates)| {
         let whole = |one| phrase(one, tokens).filter(|(_, rest)| rest.is_empty());
         let (texts, _) = phrases.split('|').find_map(whole)?;
-        templates.split(';').map(|it| formula_claim(&filled(it, &texts))).collect()
+        let slots = Slots { subject: None, texts: &texts };
+        templates.split(';').map(|it| slots.fill(it).map(Claim::from)).collect()
     })
 }

@@ -1,5 +1,7 @@
-//! The formulas of a statement.
+//! The terms of a formula.
 
+use gavel_input::description::model::Operator;
+use gavel_input::description::outline::{self, FieldId, Name};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Term {
     /// As the notation writes it, such as `2e5`.
@@ -7,9 +9,9 @@ pub enum Term {
     Symbol(String),
     /// With its indices.
     Name(String, Vec<Term>),
-    /// A name that the layout has, by its number there.
-    Field(usize, Vec<Term>),
-    Binary(char, Box<Term>, Box<Term>),
+    /// A name that the input has.
+    Field(FieldId, Vec<Term>),
+    Binary(Operator, Box<Term>, Box<Term>),
     Call(Function, Vec<Term>),
     Dots,
 }
@@ -44,6 +46,49 @@ pub struct Chain {
     pub relations: Vec<Relation>,
 }
 
+impl Chain {
+    pub fn pair(left: Term, relation: Relation, right: Term) -> Self {
+        Self { terms: vec![left, right], relations: vec![relation] }
+    }
+
+    pub fn between(low: Term, middle: Term, high: Term) -> Self {
+        Self { terms: vec![low, middle, high], relations: vec![Relation::AtMost; 2] }
+    }
+}
+
+/// So that a count or a length can take part in the statement's formulas.
+impl From<&outline::Formula> for Term {
+    fn from(formula: &outline::Formula) -> Self {
+        use outline::Formula;
+        let all = |formulas: &[Formula]| formulas.iter().map(Self::from).collect();
+        match formula {
+            Formula::Number(digits) => Self::number(digits),
+            Formula::Symbol(symbol) => Self::Symbol(symbol.clone()),
+            Formula::Index => Self::index("i"),
+            Formula::Named { name: Name::Field(id), indices, .. } => Self::Field(*id, all(indices)),
+            Formula::Named { name: Name::Kind(_), .. } => Self::Dots,
+            Formula::Negated(inner) => Self::from(&**inner).negated(),
+            Formula::Binary(operator, left, right) => {
+                Self::from(&**left).with(*operator, Self::from(&**right))
+            }
+            Formula::Call(function, arguments) => Self::Call((*function).into(), all(arguments)),
+        }
+    }
+}
+
+impl From<outline::Function> for Function {
+    fn from(function: outline::Function) -> Self {
+        match function {
+            outline::Function::Min => Self::Min,
+            outline::Function::Max => Self::Max,
+            outline::Function::Gcd => Self::Gcd,
+            outline::Function::Abs | outline::Function::Len => Self::Bars,
+            outline::Function::Sum | outline::Function::SumOverInput => Self::Sum,
+            outline::Function::Count => Self::Count,
+        }
+    }
+}
+
 impl Term {
     pub fn number(value: impl ToString) -> Self {
         Self::Number(value.to_string())
@@ -54,17 +99,17 @@ impl Term {
     }
 
     /// Powers of ten and their multiples become one number.
-    pub fn with(self, sign: char, right: Self) -> Self {
-        match (&self, sign, &right) {
-            (Self::Number(ten), '^', Self::Number(power)) if ten == "10" => {
+    pub fn with(self, operator: Operator, right: Self) -> Self {
+        match (&self, operator, &right) {
+            (Self::Number(ten), Operator::Power, Self::Number(power)) if ten == "10" => {
                 Self::Number(format!("1e{power}"))
             }
-            (Self::Number(factor), '*', Self::Number(power))
+            (Self::Number(factor), Operator::Multiply, Self::Number(power))
                 if power.starts_with("1e") && !factor.contains('e') =>
             {
                 Self::Number(format!("{factor}{}", &power[1..]))
             }
-            _ => Self::Binary(sign, Box::new(self), Box::new(right)),
+            _ => Self::Binary(operator, Box::new(self), Box::new(right)),
         }
     }
 
@@ -74,15 +119,15 @@ impl Term {
             _ if step == 0 => self,
             (None, sum) => Self::number(sum),
             (Some(rest), 0) => rest,
-            (Some(rest), sum @ 1..) => rest.with('+', Self::number(sum)),
-            (Some(rest), sum) => rest.with('-', Self::number(sum.unsigned_abs())),
+            (Some(rest), sum @ 1..) => rest.with(Operator::Add, Self::number(sum)),
+            (Some(rest), sum) => rest.with(Operator::Subtract, Self::number(sum.unsigned_abs())),
         }
     }
 
     pub fn negated(self) -> Self {
         match self {
             Self::Number(digits) if !digits.starts_with('-') => Self::Number(format!("-{digits}")),
-            other => Self::number(0).with('-', other),
+            other => Self::number(0).with(Operator::Subtract, other),
         }
     }
 
@@ -90,10 +135,12 @@ impl Term {
     pub fn linear(&self) -> (Option<Self>, i64) {
         match (self, self.integer()) {
             (_, Some(value)) => (None, value),
-            (Self::Binary(sign @ ('+' | '-'), left, right), _) => match right.integer() {
-                Some(step) => (Some(*left.clone()), if *sign == '+' { step } else { -step }),
-                None => (Some(self.clone()), 0),
-            },
+            (Self::Binary(Operator::Add, left, right), _) if right.integer().is_some() => {
+                (Some(*left.clone()), right.integer().unwrap_or(0))
+            }
+            (Self::Binary(Operator::Subtract, left, right), _) if right.integer().is_some() => {
+                (Some(*left.clone()), -right.integer().unwrap_or(0))
+            }
             _ => (Some(self.clone()), 0),
         }
     }
@@ -123,14 +170,51 @@ impl Term {
         indices.is_empty().then_some(name)
     }
 
+    pub fn field(&self) -> Option<FieldId> {
+        if let Self::Field(field, _) = self { Some(*field) } else { None }
+    }
+
+    /// The field, if the term stands for all of its values.
+    pub fn whole_field(&self) -> Option<FieldId> {
+        let letters: Vec<&str> = self.indices().iter().map(Self::letter).collect::<Option<_>>()?;
+        self.field().filter(|_| letters.windows(2).all(|pair| pair[0] != pair[1]))
+    }
+
+    /// Of those that it names, the one that comes last in the input.
+    pub fn last_field(&self) -> Option<FieldId> {
+        self.parts().into_iter().filter_map(Self::field).max()
+    }
+
+    /// The items of a tuple become the function's arguments.
+    pub fn given_to(self, function: Function) -> Self {
+        match self {
+            Self::Call(Function::List, arguments) => Self::Call(function, arguments),
+            only => Self::Call(function, vec![only]),
+        }
+    }
+
+    pub fn bars(self) -> Self {
+        Self::Call(Function::Bars, vec![self])
+    }
+
+    /// With further indices. `None` if it can have none.
+    pub fn indexed(self, further: Vec<Self>) -> Option<Self> {
+        match self {
+            Self::Name(name, own) => Some(Self::Name(name, [own, further].concat())),
+            other => further.is_empty().then_some(other),
+        }
+    }
+
     /// With each name replaced.
-    pub fn map(&self, replace: &impl Fn(&str, &[Self]) -> Option<Self>) -> Option<Self> {
-        Some(match self {
+    pub fn map<E>(&self, replace: &impl Fn(&str, &[Self]) -> Result<Self, E>) -> Result<Self, E> {
+        Ok(match self {
             Self::Name(name, indices) => replace(name, indices)?,
-            Self::Binary(sign, left, right) => left.map(replace)?.with(*sign, right.map(replace)?),
+            Self::Binary(operator, left, right) => {
+                left.map(replace)?.with(*operator, right.map(replace)?)
+            }
             Self::Call(function, arguments) => Self::Call(
                 *function,
-                arguments.iter().map(|it| it.map(replace)).collect::<Option<_>>()?,
+                arguments.iter().map(|it| it.map(replace)).collect::<Result<_, _>>()?,
             ),
             other => other.clone(),
         })

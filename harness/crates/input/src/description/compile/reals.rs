@@ -1,9 +1,9 @@
 //! A real number is kept as an integer, in units of its last digit.
 
-use super::Parser;
+use super::Compiler;
 use crate::description::model::{Expr, Operator};
 
-impl Parser<'_> {
+impl Compiler<'_> {
     /// How many digits after the point it takes to write the value.
     pub(super) fn decimals_of(&self, expr: &Expr) -> u32 {
         match expr {

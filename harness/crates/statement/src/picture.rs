@@ -1,9 +1,11 @@
 //! Reads the picture of the input that a statement draws, such as `N`, `A_1 A_2 … A_N`.
 
-use super::formula::Reader;
-use super::layout::{BlockId, Entry, Field, Layout, ROOT};
-use super::signs;
-use super::term::Term;
+use crate::layout::{Facts, Layout};
+use crate::math::formula::Reader;
+use crate::math::signs;
+use crate::math::term::Term;
+use gavel_input::description::model::Operator;
+use gavel_input::description::outline::{BlockId, Domain, Field, FieldId, ROOT, RepeatId};
 
 const MOST_LINES: usize = 200;
 /// Names that stand for the lines which the next picture shows.
@@ -55,7 +57,9 @@ pub fn read(section: &str, sample: &str, joined: Joined) -> Option<Layout> {
     // A line that was not understood must not cut a picture short.
     let goes_on =
         main.last().zip(later.first()).is_some_and(|(last, next)| is_alike(last, &next[0]));
-    (!goes_on).then_some(())?;
+    if goes_on {
+        return None;
+    }
     let mut builder = Builder { layout: Layout::default(), later: later.concat(), joined };
     builder.block(&broken_like(sample, main), ROOT)?;
     Some(builder.layout)
@@ -178,7 +182,9 @@ fn indices_of(atom: &Atom) -> &[Term] {
 /// Two indices may have no comma between them, as in `A_{11} … A_{1W}`.
 fn split_pair(indices: &[Term], other: &[Term]) -> Vec<Term> {
     let halves = |indices: &[Term]| match indices {
-        [Term::Binary('*', row, column)] => Some(vec![*row.clone(), *column.clone()]),
+        [Term::Binary(Operator::Multiply, row, column)] => {
+            Some(vec![*row.clone(), *column.clone()])
+        }
         [Term::Number(both) | Term::Name(both, _)] if both.len() == 2 => {
             let half = |it: char| {
                 if it.is_ascii_digit() { Term::number(it) } else { Term::index(&it.to_string()) }
@@ -205,7 +211,7 @@ fn is_alike(one: &Line, other: &Line) -> bool {
 fn distance(first: &Term, last: &Term) -> Term {
     match first.integer() {
         Some(first) => last.clone().plus(1 - first),
-        None => last.clone().with('-', first.clone()).plus(1),
+        None => last.clone().with(Operator::Subtract, first.clone()).plus(1),
     }
 }
 
@@ -231,7 +237,9 @@ impl<'a> Rows<'a> {
         let period = of_first_row;
         // `H_1 W_1` may stand above the row `A_{1,1} …`, and is no part of it.
         let second_row = lines[period..].iter().find(|line| !line.is_empty())?;
-        is_alike(&lines[0], second_row).then_some(())?;
+        if !is_alike(&lines[0], second_row) {
+            return None;
+        }
         let belongs =
             |line: &&Line| line.is_empty() || lines[..period].iter().any(|it| is_alike(it, line));
         let lines = &lines[..lines.iter().take_while(belongs).count()];
@@ -250,8 +258,8 @@ impl<'a> Rows<'a> {
         let (rest, constant) = length.linear();
         Some(match second.filter(|(other, _)| *other == rest).map(|(_, next)| next - constant) {
             Some(1) if constant == 1 && rest.is_none() => Term::index("i"),
-            Some(1) => length.plus(-1).with('+', Term::index("i")),
-            Some(-1) => length.plus(1).with('-', Term::index("i")),
+            Some(1) => length.plus(-1).with(Operator::Add, Term::index("i")),
+            Some(-1) => length.plus(1).with(Operator::Subtract, Term::index("i")),
             _ => length,
         })
     }
@@ -272,24 +280,26 @@ impl Builder {
     fn repeat(&mut self, rows: &Rows, parent: BlockId) -> Option<()> {
         let (first, last) = (row_of(&rows.lines[0])?, row_of(rows.lines.last()?)?);
         let is_placeholder = matches!(&rows.lines[0][..], [only] if PLACEHOLDERS.contains(&only.name.to_lowercase().as_str()) && only.ends.is_none());
-        let count = self.layout.resolve_size(&distance(first, last), parent);
         // The last test is often given a wrong index, and only one number can be meant.
-        let only_number =
-            (is_placeholder && self.layout.fields.len() == 1).then(|| Term::Field(0, Vec::new()));
-        let repeat = self.layout.add_repeat(parent, only_number.or(count)?, first.integer()?);
+        let count = match self.layout.outline.fields.as_slice() {
+            [only] if is_placeholder => Term::index(&only.name),
+            _ => distance(first, last),
+        };
+        let count = self.layout.size(&count, parent).ok()?;
+        let repeat = self.layout.add_repeat(parent, count, first.integer()?);
         if is_placeholder && (!self.later.is_empty() || rows.lines[0][0].name.len() > 1) {
             return self.bodies(repeat);
         }
-        let body = self.layout.add_body(repeat);
+        let body = self.layout.outline.add_body(repeat);
         (0..rows.period).try_for_each(|at| self.line(&rows.lines[at], body, Some((rows, at))))
     }
 
     /// The later pictures show one body, or one for each kind of query.
-    fn bodies(&mut self, repeat: usize) -> Option<()> {
+    fn bodies(&mut self, repeat: RepeatId) -> Option<()> {
         let lines = std::mem::take(&mut self.later);
         let starts_kind = |line: &Line| line.first().is_some_and(|it| it.is_literal);
         for picture in lines.first().map(|_| lines.chunk_by(|_, next| !starts_kind(next)))? {
-            let body = self.layout.add_body(repeat);
+            let body = self.layout.outline.add_body(repeat);
             self.block(picture, body)?;
         }
         Some(())
@@ -303,46 +313,43 @@ impl Builder {
                 (Some(_), Some((rows, line))) => rows.length(line, at),
                 (Some((first, last)), None) => Some(distance(first, last)),
             };
-            let length =
-                length.map_or(Some(None), |it| self.layout.resolve_size(&it, block).map(Some))?;
-            let is_of_this_pass =
-                block != ROOT && column.indices.first() == Some(&Term::index("i"));
-            let has_row_index = row.is_some() || is_of_this_pass;
-            let suffix =
-                column.indices.iter().skip(has_row_index.into()).map(|index| match index {
-                    Term::Number(text) | Term::Name(text, _) => Some(text.as_str()),
-                    _ => None,
-                });
-            let literal = if column.name.parse::<i64>().is_ok() {
-                column.name.clone()
-            } else {
-                format!("'{}'", column.name)
-            };
-            fields.push(
-                self.layout.add_field(Field {
-                    name: format!("{}{}", column.name, suffix.collect::<Option<String>>()?)
-                        .replace('\'', "_"),
-                    block,
-                    text: column.is_literal.then_some(literal),
-                    has_row_index,
-                    first_index: column
-                        .ends
-                        .as_ref()
-                        .and_then(|(first, _)| first.integer())
-                        .unwrap_or(1),
-                    is_joined: length.is_some()
-                        && match self.joined {
-                            Joined::AsDrawn => column.is_joined,
-                            Joined::None => false,
-                            Joined::Rows => row.is_some(),
-                            Joined::All => true,
-                        },
-                    length,
-                    ..Field::default()
-                }),
-            );
+            fields.push(self.field(column, length, block, row.is_some())?);
         }
-        self.layout.blocks[block].entries.push(Entry::Line(fields));
+        self.layout.add_line(block, fields);
         Some(())
+    }
+
+    fn field(
+        &mut self,
+        column: &Column,
+        length: Option<Term>,
+        block: BlockId,
+        is_in_row: bool,
+    ) -> Option<FieldId> {
+        let length = length.map(|it| self.layout.size(&it, block)).transpose().ok()?;
+        let is_of_this_pass = block != ROOT && column.indices.first() == Some(&Term::index("i"));
+        let has_row_index = is_in_row || is_of_this_pass;
+        let suffix = column.indices.iter().skip(has_row_index.into()).map(|index| match index {
+            Term::Number(text) | Term::Name(text, _) => Some(text.as_str()),
+            _ => None,
+        });
+        let name = format!("{}{}", column.name, suffix.collect::<Option<String>>()?);
+        let is_joined = match self.joined {
+            Joined::AsDrawn => column.is_joined,
+            Joined::None => false,
+            Joined::Rows => is_in_row,
+            Joined::All => true,
+        };
+        let facts = Facts {
+            has_row_index,
+            first_index: column.ends.as_ref().and_then(|it| it.0.integer()).filter(|it| *it != 1),
+            is_joined: is_joined && length.is_some(),
+            ..Facts::default()
+        };
+        let (name, domain) =
+            (name.replace('\'', "_"), column.is_literal.then_some(Domain::Literal));
+        Some(
+            self.layout.add_field(Field { name, block, length, domain, ..Field::default() }, facts),
+        )
     }
 }

@@ -1,0 +1,192 @@
+//! Completes the outline: each field gets a domain from its facts, and each repeat its form.
+
+use super::extent::LARGEST_NUMBER;
+use super::spelling::whole;
+use super::{Layout, Limit};
+use crate::claim::{Choice, Graph};
+use crate::math::term::Term;
+use crate::reason::{Read, Reason, require};
+use gavel_input::description::outline::{
+    Alphabet, Connection, Domain, EdgeRules, Entry, FieldId, Form, Formula, Length, Modifier,
+    Outline, RepeatId, Sign, Test, WordPart,
+};
+
+impl Layout {
+    pub fn finished(&self) -> Read<Outline> {
+        let mut outline = self.outline.clone();
+        for (id, field) in outline.fields.iter_mut().enumerate() {
+            field.domain = field.domain.take().or_else(|| self.domain(id));
+            field.modifiers.sort_by_key(|it| !it.is_order());
+            if field.domain.is_none() {
+                field.modifiers.clear();
+            }
+            if self.facts[id].is_joined {
+                field.length = None;
+            }
+        }
+        for repeat in 0..self.rows.len() {
+            let body = outline.repeats[repeat].bodies[0];
+            if let Some(edges) = self.edges(repeat) {
+                self.require_plain_edges(repeat)?;
+                outline.repeats[repeat].form = edges;
+                outline.blocks[body].entries.truncate(1);
+            } else if let Some(form) = self.distinct_form(repeat, &outline) {
+                outline.repeats[repeat].form = form;
+            }
+        }
+        Ok(outline)
+    }
+
+    pub fn is_bounded(&self, id: FieldId) -> bool {
+        let is_end = |repeat| {
+            self.edges(repeat).is_some() && self.ends(repeat).is_some_and(|ends| ends.contains(&id))
+        };
+        self.field(id).domain.is_some()
+            || self.domain(id).is_some()
+            || self.outline.blocks[self.field(id).block].repeat.is_some_and(is_end)
+    }
+
+    fn distinct_form(&self, repeat: RepeatId, outline: &Outline) -> Option<Form> {
+        let bodies = &outline.repeats[repeat].bodies;
+        let first_line = outline.first_line(bodies[0]);
+        if let ([only], 1, 1) = (first_line, bodies.len(), outline.blocks[bodies[0]].entries.len())
+            && self.is_list(*only)
+            && outline.fields[*only].modifiers.last() == Some(&Modifier::Distinct)
+        {
+            return Some(Form::Matrix);
+        }
+        let count = self.rows[repeat].distinct_fields?;
+        Some(if count == first_line.len() {
+            Form::DistinctRows
+        } else {
+            Form::DistinctStarts(count)
+        })
+    }
+
+    /// `None` unless its rows are the edges of a graph.
+    fn edges(&self, repeat: RepeatId) -> Option<Form> {
+        let (ends, rows) = (self.ends(repeat)?, &self.rows[repeat]);
+        let [from, to] = ends.map(|it| &self.facts[it].values);
+        let body = self.outline.repeats[repeat].bodies[0];
+        let lows = to.low.stated.iter().map(Term::linear);
+        let mut above_first =
+            lows.filter(|(rest, _)| rest.as_ref().and_then(Term::field) == Some(ends[0]));
+        let least_difference = above_first.next().map(|(_, step)| step);
+        let is_plain =
+            self.outline.first_line(body).len() == 2 && self.conditions(body).count() == 0;
+        let has_distinct_pairs = is_plain && rows.distinct_fields == Some(2);
+        let is_simple_graph = has_distinct_pairs && least_difference == Some(1);
+        let graph = rows.graph.or(is_simple_graph.then(Graph::default))?;
+        let is_tree = graph.connection == Connection::Tree;
+        let is_zero_based = from.low.stated.iter().any(|it| it.integer() == Some(0));
+        let vertices = match to.high.stated.first() {
+            _ if is_tree => self.count(repeat).plus(1),
+            Some(last) => last.clone().plus(is_zero_based.into()),
+            None => Term::Field(self.ids().find(|&it| self.field(it).name == "N")?, Vec::new()),
+        };
+        let has_no_loops = graph.has_no_loops
+            || self.conditions(body).any(|it| *it == ends_differ(ends))
+            || least_difference > Some(0);
+        let rules = EdgeRules {
+            connection: graph.connection,
+            is_ordered: least_difference.is_some(),
+            allows_loops: !is_tree && !has_no_loops,
+            allows_repeats: !is_tree && !graph.has_no_repeats && rows.distinct_fields.is_none(),
+            is_zero_based,
+        };
+        let vertices = self.spell(&vertices, self.outline.repeats[repeat].parent).ok()?;
+        Some(Form::Edges { vertices, rules })
+    }
+
+    fn require_plain_edges(&self, repeat: RepeatId) -> Read {
+        let Some(ends) = self.ends(repeat) else { return Ok(()) };
+        let entries = &self.outline.blocks[self.field(ends[0]).block].entries;
+        let is_implied =
+            |it: &Entry| matches!(it, Entry::Condition { test, .. } if *test == ends_differ(ends));
+        let is_plain = entries[1..].iter().all(is_implied)
+            && ends.iter().all(|&it| self.field(it).modifiers.is_empty());
+        require(is_plain, Reason::NoNotation("a further condition on the edges of a graph"))
+    }
+
+    fn domain(&self, id: FieldId) -> Option<Domain> {
+        let facts = &self.facts[id];
+        if let Some(length) = self.field(id).length.clone().filter(|_| facts.is_joined) {
+            let part = WordPart { alphabet: self.alphabet(id)?, length: Length::Exactly(length) };
+            return Some(Domain::Word(vec![part]));
+        }
+        if facts.is_string {
+            return self.word(id);
+        }
+        let is_number = |it: &Choice| it.value().is_some_and(|it| it.parse::<i64>().is_ok());
+        match alphabet(&facts.choices) {
+            _ if facts.choices.is_empty() => self.range(id),
+            Some(letters) if !facts.choices.iter().all(is_number) => {
+                Some(Domain::Character(letters))
+            }
+            _ => {
+                let values = facts.choices.iter().map(|it| it.value().map(str::to_owned));
+                values.collect::<Option<_>>().map(Domain::Set)
+            }
+        }
+    }
+
+    fn alphabet(&self, id: FieldId) -> Option<Alphabet> {
+        let facts = &self.facts[id];
+        let digit =
+            |limit: &Limit| char::from_digit(limit.stated.first()?.integer()?.try_into().ok()?, 10);
+        let digits =
+            || Some(Alphabet(vec![digit(&facts.values.low)?..=digit(&facts.values.high)?]));
+        alphabet(&facts.choices).or_else(digits)
+    }
+
+    fn word(&self, id: FieldId) -> Option<Domain> {
+        let facts = &self.facts[id];
+        let first = alphabet(&facts.first_letter)
+            .map(|alphabet| WordPart { alphabet, length: Length::One });
+        let of_rest = |length: Term| self.bound(id, length.plus(-i64::from(first.is_some())));
+        let low = of_rest(self.low_end(&facts.sizes).unwrap_or(Term::number(1)))?;
+        let high = of_rest(self.high_end(&facts.sizes)?)?;
+        let length = if low == high { Length::Exactly(high) } else { Length::Between(low, high) };
+        let rest = WordPart { alphabet: self.alphabet(id)?, length };
+        Some(Domain::Word(first.into_iter().chain([rest]).collect()))
+    }
+
+    fn range(&self, id: FieldId) -> Option<Domain> {
+        let facts = &self.facts[id];
+        let (low, high) = (self.low_end(&facts.values)?, self.high_end(&facts.values)?);
+        if let (Some(Term::Number(power)), ..=0) = high.linear()
+            && self.extent(&high, 0).high > LARGEST_NUMBER
+        {
+            let digits: u32 = power.strip_prefix("1e")?.parse().ok()?;
+            return low.integer().filter(|it| *it <= 1).map(|_| long_number(digits));
+        }
+        let (low, high) = (self.bound(id, low)?, self.bound(id, high)?);
+        Some(Domain::Range { low: Some(low), high, decimals: facts.decimals, at: 0 })
+    }
+
+    fn bound(&self, id: FieldId, end: Term) -> Option<Formula> {
+        self.spell(&end, self.field(id).block).ok()
+    }
+}
+
+fn ends_differ([from, to]: [FieldId; 2]) -> Test {
+    Test::comparison(whole(from), Sign::Unequal, whole(to))
+}
+
+/// `None` unless there are choices, and all are characters.
+fn alphabet(choices: &[Choice]) -> Option<Alphabet> {
+    let runs: Vec<_> = choices.iter().map(Choice::letters).collect::<Option<_>>()?;
+    (!runs.is_empty()).then_some(Alphabet(runs))
+}
+
+/// A positive integer of up to so many digits.
+fn long_number(digits: u32) -> Domain {
+    let number = |it: u32| Formula::Number(it.to_string());
+    Domain::Word(vec![
+        WordPart { alphabet: Alphabet(vec!['1'..='9']), length: Length::One },
+        WordPart {
+            alphabet: Alphabet(vec!['0'..='9']),
+            length: Length::Between(number(0), number(digits - 1)),
+        },
+    ])
+}

@@ -1,0 +1,148 @@
+//! Finds the fields that the names in a formula mean.
+
+use super::Layout;
+use crate::claim::ONLY_STRING;
+use crate::math::term::Term;
+use crate::reason::{Read, Reason};
+use gavel_input::description::model::Operator;
+use gavel_input::description::outline::{BlockId, FieldId, ROOT};
+
+const INDEX_LETTERS: [&str; 2] = ["i", "j"];
+
+/// One way to read a formula that holds for several fields.
+#[derive(Clone, Copy)]
+pub struct Context {
+    /// One kind of query.
+    pub kind: Option<BlockId>,
+    /// `x_i` means `x1`, or `x2`, where the input has those.
+    pub number: char,
+}
+
+impl Layout {
+    /// `kinds` are the first tokens of the queries that are meant; none means all.
+    pub(super) fn contexts(&self, kinds: &[String]) -> Vec<Context> {
+        let is_meant = |&block: &BlockId| {
+            let label = self.outline.first_line(block).first().map(|&it| &self.field(it).name);
+            self.outline.is_kind(block)
+                && (kinds.is_empty() || label.is_some_and(|it| kinds.contains(it)))
+        };
+        let blocks = (0..self.outline.blocks.len())
+            .filter(is_meant)
+            .map(Some)
+            .chain(kinds.is_empty().then_some(None));
+        blocks.flat_map(|kind| ('0'..='4').map(move |number| Context { kind, number })).collect()
+    }
+
+    /// The terms, in each way that they can be read.
+    pub(super) fn readings(&self, terms: &[Term], contexts: &[Context]) -> Read<Vec<Vec<Term>>> {
+        let (mut readings, mut reason) = (Vec::new(), Reason::NoNotation("that kind of query"));
+        for &context in contexts.iter() {
+            match terms.iter().map(|it| self.resolve(it, context)).collect() {
+                Ok(reading) if !readings.contains(&reading) => readings.push(reading),
+                Ok(_) => {}
+                Err(unknown) => reason = unknown,
+            }
+        }
+        if readings.is_empty() { Err(reason) } else { Ok(readings) }
+    }
+
+    /// A count or a length of the input's format. Indices mean the current row there.
+    pub(super) fn resolve_size(&self, size: &Term, block: BlockId) -> Read<Term> {
+        let context = Context { kind: Some(block), number: '1' };
+        size.map(&|name, indices| match self.find(name, context) {
+            Some(id) if self.field(id).block == block => Ok(Term::Field(id, Vec::new())),
+            _ => self.resolve(&Term::Name(name.to_owned(), indices.to_vec()), context),
+        })
+    }
+
+    pub(super) fn resolve(&self, term: &Term, context: Context) -> Read<Term> {
+        term.map(&|name, indices| {
+            let shown = if name == ONLY_STRING { "the string" } else { name };
+            self.resolve_name(name, indices, context)
+                .ok_or_else(|| Reason::UnknownName(shown.into()))
+        })
+    }
+
+    /// A letter that is no field stays, since it may be an index.
+    fn resolve_name(&self, name: &str, indices: &[Term], context: Context) -> Option<Term> {
+        if name == ONLY_STRING {
+            let [only] = Vec::from_iter(self.ids().filter(|&it| self.is_word(it)))[..] else {
+                return None;
+            };
+            return self.indexed(only, &[], context);
+        }
+        if let Some((Term::Number(suffix) | Term::Name(suffix, _), row)) = indices.split_last() {
+            let is_any = INDEX_LETTERS.contains(&suffix.as_str())
+                && (row.is_empty() || self.find(name, context).is_none());
+            let numbered =
+                || self.find(&format!("{name}{}", context.number), context).filter(|_| is_any);
+            if let Some(field) = self.find(&format!("{name}{suffix}"), context).or_else(numbered) {
+                return self.indexed(field, row, context);
+            }
+        }
+        if let Some(field) = self.find(name, context) {
+            return self.indexed(field, indices, context);
+        }
+        if let Some((_, length)) = self.length_alias.as_ref().filter(|(alias, _)| alias == name) {
+            let string = |name: &str, indices: &[Term]| {
+                self.find(name, context).and_then(|it| self.indexed(it, indices, context)).ok_or(())
+            };
+            return length.map(&string).ok();
+        }
+        if indices.is_empty() && INDEX_LETTERS.contains(&name) {
+            return Some(Term::index(name));
+        }
+        // `HW` is a product.
+        let (first, rest) = name.split_at_checked(1).filter(|(_, rest)| !rest.is_empty())?;
+        let first = self.indexed(self.find(first, context)?, &[], context)?;
+        let rest = self.resolve_name(rest, indices, context).filter(|it| it.letter().is_none())?;
+        Some(first.with(Operator::Multiply, rest))
+    }
+
+    /// The case of a letter counts only where the input has both.
+    pub(super) fn find(&self, name: &str, context: Context) -> Option<FieldId> {
+        let name = name.replace('\'', "_");
+        let visible = self.ids().filter(|&id| {
+            let block = self.field(id).block;
+            !self.outline.is_kind(block) || context.kind == Some(block)
+        });
+        let needs_same_case = self.has_field(&name) || INDEX_LETTERS.contains(&name.as_str());
+        let is_named = |&id: &FieldId| match needs_same_case {
+            true => self.field(id).name == name,
+            false => self.field(id).name.eq_ignore_ascii_case(&name),
+        };
+        visible.rev().find(is_named)
+    }
+
+    pub fn has_field(&self, name: &str) -> bool {
+        self.outline.fields.iter().any(|field| field.name == name)
+    }
+
+    /// It gets all the indices that the field has, and one more for a letter of a string.
+    fn indexed(&self, id: FieldId, indices: &[Term], context: Context) -> Option<Term> {
+        let mut indices = match indices {
+            [Term::Name(both, _)] if both.len() == 2 && !both.ends_with('\'') => {
+                both.chars().map(|it| Term::index(&it.to_string())).collect()
+            }
+            _ => indices.to_vec(),
+        };
+        let in_index = |name: &str, inner: &[Term]| {
+            if inner.is_empty() && (INDEX_LETTERS.contains(&name) || !self.has_field(name)) {
+                return Ok(Term::index(name));
+            }
+            self.resolve_name(name, inner, context).ok_or(())
+        };
+        for index in &mut indices {
+            *index = index.map(&in_index).ok()?;
+        }
+        let facts = &self.facts[id];
+        let most = self.rank(id) + usize::from(facts.is_string);
+        if indices.len() == most + 1 && self.field(id).block != ROOT && !facts.has_row_index {
+            // The number of the test or the query.
+            indices.remove(0).letter()?;
+        }
+        let missing = INDEX_LETTERS.iter().take(self.rank(id)).skip(indices.len());
+        indices.extend(missing.map(|letter| Term::index(letter)));
+        (indices.len() <= most).then_some(Term::Field(id, indices))
+    }
+}
