@@ -1,6 +1,7 @@
 //! Whether an input fits. Its lines must be those of the description, since many solutions read by
 //! lines. Empty lines, blanks and the kind of line end do not count.
 
+use super::graph::Graph;
 use super::model::{
     ConditionId, Description, Domain, Edges, FIRST_LABEL, Item, RepeatId, VarId, WordPart,
 };
@@ -27,8 +28,8 @@ struct Checker<'a> {
     /// Where the last token begins.
     token_at: usize,
     is_inside_line: bool,
-    /// The tokens of each variable that must be distinct, with where their sequence begins.
-    seen: HashMap<VarId, (usize, HashSet<&'a [u8]>)>,
+    /// How often each token has come, where that is limited, with where their sequence begins.
+    seen: HashMap<VarId, (usize, HashMap<&'a [u8], i128>)>,
     /// A repeat, and where in the input its passes lie.
     watched: Option<RepeatId>,
     places: Vec<Range<usize>>,
@@ -159,23 +160,15 @@ impl<'a> Checker<'a> {
             }
         }
         self.values.end_repeat();
-        match graph {
-            Some(graph) if graph.edges.is_connected && graph.components > 1 => {
-                self.misfit_of_lines("the edges do not connect all vertices".into())
-            }
-            _ => Ok(()),
-        }
+        let (Some(graph), Some(edges)) = (graph, &repeat.edges) else { return Ok(()) };
+        let vertex = |expr| self.values.evaluate(expr).low as i64;
+        let (from, to) =
+            edges.reach.as_ref().map(|it| (vertex(&it.from), it.to.as_ref().map(vertex))).unzip();
+        graph.finish(from, to.flatten()).or_else(|cause| self.misfit_of_lines(cause))
     }
 
     fn graph(&self, edges: &'a Edges) -> Fit<Graph<'a>> {
-        let vertices = self.count(&edges.vertices)? as i64;
-        Ok(Graph {
-            edges,
-            vertices,
-            components: vertices,
-            pairs: HashSet::new(),
-            leaders: HashMap::new(),
-        })
+        Ok(Graph::new(edges, self.count(&edges.vertices)? as i64))
     }
 
     fn pass(&mut self, id: RepeatId, number: usize) -> Fit {
@@ -214,7 +207,8 @@ impl<'a> Checker<'a> {
                 return self
                     .misfit_of_lines(format!("the {what} ends where `{}` should come", name()));
             };
-            let taken = self.take(id, position, token).and_then(|()| self.keep_distinct(id, token));
+            let taken = self.take(id, position, token).and_then(|()| self.count_copy(id, token));
+            let taken = taken.and_then(|()| self.check_place(id, position, length));
             taken.or_else(|cause| {
                 self.misfit(format!("`{}` is `{}`, {cause}", name(), text::clip(token, 30)))
             })?;
@@ -328,21 +322,59 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn keep_distinct(&mut self, id: VarId, token: &'a [u8]) -> Result<(), String> {
+    fn count_copy(&mut self, id: VarId, token: &'a [u8]) -> Result<(), String> {
         let var = &self.description.vars[id];
-        if !var.is_distinct {
-            return Ok(());
-        }
+        let Some(most) = var.copies().map(|it| self.values.evaluate(it).low) else { return Ok(()) };
         let start = self.values.columns[id].starts[var.sequence_depth];
         let seen = self.seen.entry(id).or_default();
         if seen.0 != start {
-            *seen = (start, HashSet::new());
+            *seen = (start, HashMap::new());
         }
-        if seen.1.insert(token) {
-            Ok(())
-        } else {
-            Err("which has come before; the values must be distinct".into())
+        let copies = seen.1.entry(token).or_default();
+        *copies += 1;
+        match most {
+            _ if *copies <= most => Ok(()),
+            1 => Err("which has come before; the values must be distinct".into()),
+            _ => Err(format!("which has come {most} times before, and may not come more often")),
         }
+    }
+
+    /// Whether the cells of the token just read are among the first letters, and suit a border.
+    fn check_place(&self, id: VarId, position: usize, length: usize) -> Result<(), String> {
+        let (var, column) = (&self.description.vars[id], &self.values.columns[id]);
+        if var.first_letters.is_none() && var.border.is_none() {
+            return Ok(());
+        }
+        let (cells, first_index, row_length, letters) = match &var.domain {
+            Domain::Word(parts) => {
+                let word = &column.cells[column.rows[column.rows.len() - 1]..];
+                (word, 0, word.len(), &parts[0].alphabet[..])
+            }
+            _ => (
+                &column.cells[column.cells.len() - 1..],
+                position - 1,
+                length,
+                var.options().unwrap_or_default(),
+            ),
+        };
+        let spell = |cell: i64| self.description.spell(id, cell.into());
+        let count = var.first_letters.as_ref().map(|it| self.values.evaluate(it).low);
+        for (index, &cell) in (first_index..).zip(cells) {
+            if let Some(count) =
+                count.filter(|&it| letters.partition_point(|&it| it < cell) as i128 >= it)
+            {
+                return Err(format!(
+                    "but `{}` is not among the first {count} letters",
+                    spell(cell)
+                ));
+            }
+            if let Some(border) =
+                var.border.filter(|&it| it != cell && self.values.is_at_border(index, row_length))
+            {
+                return Err(format!("but the border has only `{}`", spell(border)));
+            }
+        }
+        Ok(())
     }
 
     /// A line's first token may come after line breaks, and the others may not.
@@ -365,52 +397,6 @@ impl<'a> Checker<'a> {
 
     fn misfit_of_lines<T>(&self, cause: String) -> Fit<T> {
         Err(Misfit { at: self.at.saturating_sub(1), is_of_token: false, cause })
-    }
-}
-
-/// The edges that have been read.
-struct Graph<'a> {
-    edges: &'a Edges,
-    vertices: i64,
-    components: i64,
-    pairs: HashSet<(i64, i64)>,
-    leaders: HashMap<i64, i64>,
-}
-
-impl Graph<'_> {
-    fn add(&mut self, [from, to]: [i64; 2]) -> Result<(), String> {
-        let edges = self.edges;
-        let vertices = edges.first_vertex..=edges.first_vertex + self.vertices - 1;
-        if let Some(outside) = [from, to].iter().find(|it| !vertices.contains(it)) {
-            return Err(format!(
-                "the vertex {outside} is not from {} to {}",
-                vertices.start(),
-                vertices.end()
-            ));
-        } else if from == to && !edges.allows_loops {
-            return Err("this edge is a loop; write `loops` after the graph to allow it".into());
-        } else if from > to && edges.is_ordered {
-            return Err("the smaller vertex must come first, since the edges are `ordered`".into());
-        } else if !edges.allows_repeats && !self.pairs.insert((from.min(to), from.max(to))) {
-            return Err(
-                "this edge has come before; write `repeats` after the graph to allow it".into()
-            );
-        }
-        let (from, to) = (self.leader(from), self.leader(to));
-        if from != to {
-            self.leaders.insert(from, to);
-            self.components -= 1;
-        }
-        Ok(())
-    }
-
-    fn leader(&mut self, mut vertex: i64) -> i64 {
-        while let Some(&next) = self.leaders.get(&vertex) {
-            let after_next = self.leaders.get(&next).copied().unwrap_or(next);
-            self.leaders.insert(vertex, after_next);
-            vertex = after_next;
-        }
-        vertex
     }
 }
 

@@ -7,6 +7,7 @@ pub const FIRST_EXAMPLE: &str = "n:1..2e5; a[n]:1..1e9";
 pub const RANGE_EXAMPLE: &str = "n:2e5 k:0..min(n-1, 10)";
 pub const WORD_EXAMPLE: &str = "s:[a-z]{1..100}";
 pub const CONDITION_EXAMPLE: &str = "if a[1] != a[n]";
+pub const REACH_EXAMPLE: &str = "n:2..2e5 m:2e5; graph(n, m) directed reach(1, n)";
 pub const COUNT_EXAMPLE: &str = "if count(s, 'S') == 1";
 
 pub type Parsed<T> = Result<T, SyntaxError>;

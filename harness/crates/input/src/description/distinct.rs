@@ -16,7 +16,7 @@ impl Description {
             }
         }
         for id in 0..self.vars.len() {
-            if self.vars[id].is_distinct {
+            if self.vars[id].copies().is_some() {
                 let outer_depth = self.vars[id].sequence_depth;
                 self.vars[id].links.has_fixed_options =
                     self.has_fixed_options(id, &[id], outer_depth);
@@ -32,7 +32,7 @@ impl Description {
         let columns = Vec::from_iter(vars.iter().copied().take(repeat.distinct_tokens?));
         let is_plain = |&var: &VarId| {
             let var = &self.vars[var];
-            !var.is_row() && !var.is_distinct && !matches!(var.domain, Domain::Vertex)
+            !var.is_row() && var.copies().is_none() && !matches!(var.domain, Domain::Vertex)
         };
         columns.iter().all(is_plain).then_some(columns)
     }

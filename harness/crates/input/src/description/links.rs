@@ -1,6 +1,7 @@
 //! Works out, once, what the generator must know of each variable.
 
 use super::model::{Condition, Description, Domain, Edges, End, Expr, Operator, Total, Var, VarId};
+use super::outline::Reach;
 use super::values::Values;
 use std::collections::BTreeSet;
 
@@ -114,8 +115,10 @@ impl Description {
         }
         let passes = var.path.last().map(|&repeat| &self.repeats[repeat].count);
         let count = var.length.as_ref().or(passes).cloned().unwrap_or(Expr::Number(1));
-        if var.is_distinct || var.order.is_some_and(|order| order.is_strict) {
-            let room = high.clone().with(Operator::Subtract, low.clone()).plus(1);
+        let is_strict = var.order.is_some_and(|order| order.is_strict);
+        if let Some(copies) = if is_strict { Some(&Expr::Number(1)) } else { var.copies() } {
+            let values = high.clone().with(Operator::Subtract, low.clone()).plus(1);
+            let room = values.with(Operator::Multiply, copies.clone());
             let text = format!("`{}` has enough different values", var.name);
             return Some((count.with(Operator::AtMost, room), text));
         }
@@ -257,6 +260,10 @@ fn implied_by_edges(edges: &Edges, count: &Expr) -> Vec<(Expr, String)> {
     let others = vertices().plus(if edges.allows_loops { 1 } else { -1 });
     let mut pairs =
         vertices().with(Operator::Multiply, others).with(Operator::Divide, Expr::Number(2));
+    if edges.has_two_ways() {
+        pairs = vertices()
+            .with(Operator::Multiply, vertices().plus(i128::from(edges.allows_loops) - 1));
+    }
     if edges.allows_repeats {
         pairs = pairs.with(Operator::Multiply, Expr::Number(i64::MAX.into()));
     }
@@ -264,7 +271,12 @@ fn implied_by_edges(edges: &Edges, count: &Expr) -> Vec<(Expr, String)> {
         count.clone().with(Operator::AtMost, pairs),
         "the edges fit into the graph".to_owned(),
     )];
-    if edges.is_connected {
+    if let Some(Reach { from, to: Some(to) }) = edges.reach.clone() {
+        let has_edge = Expr::Number(1).with(Operator::AtMost, count.clone());
+        let is_possible = has_edge.with(Operator::Or, from.with(Operator::Equal, to));
+        implied.push((is_possible, "there is an edge to reach a vertex by".into()));
+    }
+    if edges.rules().is_connected {
         let has_enough = vertices().plus(-1).with(Operator::AtMost, count.clone());
         implied.push((has_enough, "there are enough edges to connect the graph".into()));
     }

@@ -10,6 +10,7 @@ mod cursor;
 mod distinct;
 mod evaluate;
 pub mod generate;
+mod graph;
 mod interval;
 mod links;
 pub mod model;

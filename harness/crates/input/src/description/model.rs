@@ -2,7 +2,7 @@
 //! real number is scaled, and a word is a row of its characters.
 
 use super::interval::Interval;
-use super::outline::Outline;
+use super::outline::{Direction, Outline, Reach};
 use crate::shared::graph::Rules;
 
 pub type VarId = usize;
@@ -50,7 +50,10 @@ pub struct Repeat {
 #[derive(Clone, Default)]
 pub struct Edges {
     pub vertices: Expr,
+    /// If the directions are ignored.
     pub is_connected: bool,
+    pub direction: Direction,
+    pub reach: Option<Reach<Expr>>,
     /// The smaller vertex comes first.
     pub is_ordered: bool,
     pub allows_loops: bool,
@@ -70,6 +73,12 @@ pub struct Var {
     pub domain: Domain,
     pub order: Option<Order>,
     pub is_distinct: bool,
+    /// How often one value may occur.
+    pub most_copies: Option<Expr>,
+    /// Only so many of its first letters are used.
+    pub first_letters: Option<Expr>,
+    /// What it holds in its first and last row, and at both ends of the others.
+    pub border: Option<i64>,
     /// The order and distinctness hold within one pass through the block of this depth.
     pub sequence_depth: usize,
     /// It is in only one of several bodies.
@@ -277,13 +286,31 @@ impl Expr {
 impl Edges {
     pub(crate) fn rules(&self) -> Rules {
         let Self { is_connected, allows_loops, allows_repeats, .. } = *self;
-        Rules { is_connected, allows_loops, allows_repeats }
+        Rules { is_connected: is_connected || self.reaches_all(), allows_loops, allows_repeats }
+    }
+
+    pub(crate) fn is_directed(&self) -> bool {
+        self.direction != Direction::Undirected
+    }
+
+    /// Two vertices can have an edge in each direction.
+    pub(crate) fn has_two_ways(&self) -> bool {
+        self.direction == Direction::Directed && !self.is_ordered
+    }
+
+    pub(crate) fn reaches_all(&self) -> bool {
+        self.reach.as_ref().is_some_and(|it| it.to.is_none())
     }
 }
 
 impl Var {
     pub(crate) fn depth(&self) -> usize {
         self.path.len()
+    }
+
+    /// `None` if a value may occur any number of times.
+    pub(crate) fn copies(&self) -> Option<&Expr> {
+        if self.is_distinct { Some(&Expr::Number(1)) } else { self.most_copies.as_ref() }
     }
 
     pub(crate) fn decimals(&self) -> u32 {

@@ -31,7 +31,8 @@ impl Description {
         let mut members = repeat.members.iter().map(|&it| &self.vars[it]);
         let are_tied = repeat.edges.is_some()
             || repeat.distinct_tokens.is_some()
-            || members.any(|it| it.sequence_depth == 0 && (it.is_distinct || it.order.is_some()));
+            || members
+                .any(|it| it.sequence_depth == 0 && (it.copies().is_some() || it.order.is_some()));
         let is_counted = matches!(repeat.count, Expr::Value(it) if it.var == count);
         let can_be_one = self.vars[count].links.bounds.low <= 1;
         (is_counted && can_be_one && repeat.bodies.len() == 1 && !are_tied).then(|| Blocks {

@@ -5,9 +5,10 @@ use super::generate::shapes::{self, Shape};
 use super::generate::{Inputs, MOST_HALVINGS, Style};
 use crate::shared::random::Random;
 use crate::shrink::{Generated, Subject, shrink};
+use std::collections::BTreeSet;
 
 /// One for each part of the notation, and for the ways in which they meet.
-const DESCRIPTIONS: [&str; 33] = [
+const DESCRIPTIONS: [&str; 44] = [
     "n:300; a[n]:-1e18..1e18",
     "n:2..200 q:200; q(l:1..n r:l+1..=n)",
     "n:200 m:0..200; m(a:n b:a+1..n)",
@@ -41,6 +42,17 @@ const DESCRIPTIONS: [&str; 33] = [
     "n:300 m:300; if n+m <= 300; a[n]:9; b[m]:9",
     "s:[01]{1..300}; t:[01]{1..len(s)}",
     "n:200; n(c:[LR] x:-5..5 y:x..5) distinct",
+    "n:12 m:0..200; graph(n, m) directed; connected(n, m) directed loops",
+    "n:30 m:0..300; graph(n, m) dag w:9; connected(n, m) dag ordered repeats",
+    "n:2..30 m:99; graph(n, m) directed loops reach(1, n); graph(n, m) dag reach(n, 1)",
+    "n:30 m:0..99 s:n t:n; graph(n, m) directed reach(s); graph(n, m) ordered reach(s, t)",
+    "n:50; tree(n) dag zero-based reach(0)",
+    "n:99; p[n] permutation; q[n]:0..n-1 permutation; n(x permutation y:9); a[n][3] permutation",
+    "n:99 k:26; s:[a-z]{n} first(k); n(c:[A-Z] first(k))",
+    "h:3..30 w:4..30; h(s:[.#SG]{w} border('#')); if count(s, 'S') == 1 and count(s, 'G') == 1",
+    "h:20 w:20; a[h][w]:-1..5 border(0)",
+    "n:99; a[2*n]:n max-copies(2)",
+    "n:99 k:5; n(x:50 max-copies(k) y:9)",
 ];
 
 fn inputs(text: &str) -> Inputs {
@@ -52,6 +64,20 @@ fn assert_fits(inputs: &Inputs, input: &[u8]) {
     let description = &inputs.description;
     let shown = String::from_utf8_lossy(input);
     assert_eq!(description.check(input), Ok(()), "{}\n{shown}", description.text);
+}
+
+#[test]
+fn directed_graphs_come_in_all_their_forms() {
+    // Three vertices have six directed pairs. Two of the 20 triples are cycles, and 12 have a pair
+    // in both directions.
+    for (text, expected) in [("graph(3, 3) directed", 20), ("graph(3, 3) dag", 6)] {
+        let inputs = inputs(text);
+        let graph = |index| {
+            let input = inputs.make(&Style::of_case(&inputs.description, 1, index)).unwrap().input;
+            BTreeSet::from_iter(input.chunks(4).map(<[u8]>::to_vec))
+        };
+        assert_eq!(BTreeSet::from_iter((0..2000).map(graph)).len(), expected, "{text}");
+    }
 }
 
 #[test]
@@ -233,6 +259,7 @@ fn each_shape_is_what_its_name_says() {
         ("n:4; t:9; t(s:[a]{1..n}); sum len(s) <= 9", "rising-tests", "4/3/a/aa/aaa"),
         ("n:4 k:9; a[n]:7", "low-lists", "4 9/1 1 1 1"),
         ("n:4; tree(n)", "path", "4/1 2/2 3/3 4"),
+        ("n:4; graph(n, 3) dag reach(1, n)", "path", "4/1 2/2 3/3 4"),
         ("n:4; tree(n)", "star", "4/1 2/1 3/1 4"),
         ("n:7; p[n-1]:i", "middle", "7/1 1 2 2 3 3"),
         ("n:9 q:2; q(1 x:n | 2 l:n r:l..n)", "only-kind-2", "9 2/2 1 9/2 1 9"),
@@ -266,6 +293,25 @@ fn a_misfit_is_named_with_its_place_and_its_bound() {
         ("tree(4)", "1 2\n2 3\n3 1", "do not connect"),
         ("graph(3, 2)", "1 2\n2 1", "line 2: this edge has come before"),
         ("graph(3, 1)", "1 4", "the vertex 4 is not from 1 to 3"),
+        ("graph(2, 2) directed", "1 2\n2 1", ""),
+        ("graph(2, 2) directed", "1 2\n1 2", "line 2: this edge has come before"),
+        ("graph(4, 4) dag", "4 1\n1 2\n2 3\n1 3", ""),
+        ("graph(4, 4) dag", "4 1\n1 2\n2 3\n3 1", "the edges have a cycle"),
+        ("graph(4, 2) reach(1, 3)", "1 2\n3 2", ""),
+        ("graph(4, 2) directed reach(1, 3)", "1 2\n3 2", "3 cannot be reached from the vertex 1"),
+        ("graph(3, 2) directed reach(2)", "2 1\n1 3", ""),
+        ("graph(3, 2) directed reach(1)", "2 1\n1 3", "not all vertices can be reached"),
+        ("p[3] permutation", "3 1 4", "above its upper bound of 3"),
+        ("p[2]:0..2 permutation", "0 1", "`p` has each value of its range does not hold"),
+        ("k:9; s:[a-z]{3} first(k)", "2\nabc", "`c` is not among the first 2 letters"),
+        ("3(s:[.#]{3} border('#'))", "###\n#.#\n###", ""),
+        (
+            "3(s:[.#]{3} border('#'))",
+            "###\n#..\n###",
+            "line 2, token 1: `s` is `#..`, but the border",
+        ),
+        ("a[3][3]:0..1 border(0)", "0 0 0\n0 1 0\n0 1 0", "line 3, token 2"),
+        ("a[4]:9 max-copies(2)", "1 2 1 1", "token 4: `a[4]` is `1`, which has come 2 times"),
         ("2(n:9); sum n <= 9", "5\n5", "`sum n <= 9` does not hold"),
         ("p[3]:3; if p[i] != i", "2 1 3", "does not hold for i = 3"),
         ("n:9 odd", "4", "`n` is odd does not hold"),
@@ -290,6 +336,10 @@ fn an_error_points_at_its_place_and_gives_an_example() {
         ("n:9..1", "9..1", "this range is empty"),
         ("n:1e30", "1e30", "string of digits"),
         ("n:5; a[n]:9; if a > 1", "a > 1", "takes one index"),
+        ("n:5; p[n]:perm", "perm", "write `permutation`"),
+        ("n:5; p[n]:n perm", "perm", "write `permutation`"),
+        ("n:5 m:5; dag(n, m)", "dag(n, m)", "write `dag` after a graph"),
+        ("n:5; s:[a]{n} border('a')", "s:[a]{n} border('a')", "only for the rows of a grid"),
         ("t:5; t(n:5", "", "`)` is missing"),
         ("s:[a-z{5}", "", "ends with `]`"),
         ("n:5; if n", "", "a comparison is missing"),

@@ -71,6 +71,13 @@ impl<'a> Values<'a> {
         &column.rows[column.rows.partition_point(|&row| row < column.starts[reference.depth])..]
     }
 
+    /// For the cell of this index in the current row of a grid.
+    pub fn is_at_border(&self, index: usize, row_length: usize) -> bool {
+        let is_outer_row =
+            self.passes.last().is_some_and(|it| it.number == 1 || it.number == it.count);
+        is_outer_row || index == 0 || index + 1 == row_length
+    }
+
     pub fn begin_row(&mut self, var: VarId) {
         let column = &mut self.columns[var];
         column.has_begun = true;

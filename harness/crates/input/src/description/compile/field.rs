@@ -21,6 +21,10 @@ impl Compiler<'_> {
             let var = self.declare(var);
             self.vars.push(var);
             vars.push(var);
+            if field.modifiers.contains(&Modifier::Permutation) && field.domain.is_some() {
+                let condition = self.fills_its_range(var)?;
+                checks.push(self.check(condition));
+            }
             for &property in field.modifiers.iter().filter(|it| it.is_property()) {
                 let condition = self.property(var, property);
                 checks.push(self.check(condition));
@@ -48,7 +52,70 @@ impl Compiler<'_> {
         if let Some(order) = &mut var.order {
             order.is_strict |= std::mem::take(&mut var.is_distinct);
         }
+        self.index = self.pass();
+        var.first_letters =
+            field.first_letters.as_ref().map(|it| self.first_letters(it, &var)).transpose()?;
+        var.border = field.border.as_ref().map(|it| self.border(it, &var)).transpose()?;
+        var.most_copies =
+            field.most_copies.as_ref().map(|it| self.most_copies(it, &var)).transpose()?;
         Ok(var)
+    }
+
+    fn first_letters(&mut self, count: &Formula, var: &Var) -> Parsed<Expr> {
+        match &var.domain {
+            Domain::Symbols(_) => self.integer(count),
+            Domain::Word(parts) if parts.len() == 1 => self.integer(count),
+            _ => self.cursor.fail(
+                "`first` is only for the letters of one alphabet",
+                "k:26; s:[a-z]{9} first(k)",
+            ),
+        }
+    }
+
+    fn border(&mut self, value: &Formula, var: &Var) -> Parsed<i64> {
+        let is_grid = var.length.is_some() != var.is_word() && !self.path.is_empty();
+        match self.expr(value)? {
+            Expr::Number(value) if is_grid && var.decimals() == 0 => Ok(value as i64),
+            _ => self.cursor.fail(
+                "`border` takes a fixed symbol or integer, and is only for the rows of a grid",
+                "h:3..9 w:3..9; h(s:[.#]{w} border('#'))",
+            ),
+        }
+    }
+
+    fn most_copies(&mut self, count: &Formula, var: &Var) -> Parsed<Expr> {
+        if var.is_word() || var.length.is_none() && self.path.is_empty() {
+            return self.cursor.fail(
+                "`max-copies` is only for a list or a repeated line, and not for strings",
+                "n:99; a[2*n]:1..n max-copies(2)",
+            );
+        }
+        self.integer(count)
+    }
+
+    /// How many values its sequence has.
+    fn sequence_length(&self, var: &Var) -> Expr {
+        let counts =
+            self.path[var.sequence_depth..].iter().map(|&it| &self.model.repeats[it].count);
+        let factors = counts.chain(&var.length).cloned();
+        factors.reduce(|product, it| product.with(Operator::Multiply, it)).unwrap_or_default()
+    }
+
+    /// A permutation with bounds of its own has each value between them.
+    fn fills_its_range(&self, var: VarId) -> Parsed<Condition> {
+        let var = &self.model.vars[var];
+        let Domain::Range { low, high, decimals: 0 } = &var.domain else {
+            return self
+                .cursor
+                .fail("a `permutation` needs a range of integers", "n:9; p[n]:0..n-1 permutation");
+        };
+        let room = high.clone().with(Operator::Subtract, low.clone()).plus(1);
+        let text = format!("`{}` has each value of its range", var.name);
+        Ok(Condition {
+            test: room.with(Operator::Equal, self.sequence_length(var)),
+            text,
+            for_each: None,
+        })
     }
 
     fn modify(&self, var: &mut Var, modifier: Modifier) -> Parsed<()> {
@@ -70,6 +137,13 @@ impl Compiler<'_> {
             Modifier::Reversed => var.order = Some(Order { is_rising: false, is_strict: false }),
             Modifier::Decreasing => var.order = Some(Order { is_rising: false, is_strict: true }),
             Modifier::Distinct => var.is_distinct = true,
+            Modifier::Permutation => {
+                var.is_distinct = true;
+                if matches!(var.domain, Domain::Unknown) {
+                    let high = self.sequence_length(var);
+                    var.domain = Domain::Range { low: Expr::Number(1), high, decimals: 0 };
+                }
+            }
             Modifier::Even | Modifier::Odd | Modifier::Prime => {}
         }
         Ok(())

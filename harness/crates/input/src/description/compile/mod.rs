@@ -4,12 +4,14 @@ mod field;
 mod formula;
 mod reals;
 
-use super::cursor::{Cursor, Parsed};
+use super::cursor::{Cursor, Parsed, REACH_EXAMPLE};
 use super::model::{
     Condition, Description, Domain, Edges, Expr, Item, Operator, Reference, Repeat, RepeatId, Var,
     VarId,
 };
-use super::outline::{BlockId, Connection, Entry, Form, Formula, Function, Outline, ROOT, Test};
+use super::outline::{
+    BlockId, Connection, Direction, EdgeRules, Entry, Form, Formula, Function, Outline, ROOT, Test,
+};
 use std::ops::Range;
 
 struct Compiler<'a> {
@@ -70,16 +72,7 @@ impl Compiler<'_> {
             Form::Lines | Form::Matrix => {}
             Form::DistinctRows => repeat.distinct_tokens = Some(usize::MAX),
             Form::DistinctStarts(columns) => repeat.distinct_tokens = Some(*columns),
-            Form::Edges { vertices, rules } => {
-                repeat.edges = Some(Edges {
-                    vertices: self.integer(vertices)?,
-                    is_connected: rules.connection != Connection::Any,
-                    is_ordered: rules.is_ordered,
-                    allows_loops: rules.allows_loops,
-                    allows_repeats: rules.allows_repeats,
-                    first_vertex: (!rules.is_zero_based).into(),
-                });
-            }
+            Form::Edges { vertices, rules } => repeat.edges = Some(self.edges(vertices, rules)?),
         }
         self.model.repeats.push(repeat);
         self.path.iter().for_each(|&outer| self.model.repeats[outer].inner.push(id));
@@ -96,6 +89,32 @@ impl Compiler<'_> {
         self.model.repeats[id].bodies = bodies;
         self.path.pop();
         Ok(Item::Repeat(id))
+    }
+
+    fn edges(&mut self, vertices: &Formula, rules: &EdgeRules) -> Parsed<Edges> {
+        let edges = Edges {
+            vertices: self.integer(vertices)?,
+            is_connected: rules.connection != Connection::Any,
+            direction: rules.direction,
+            reach: rules
+                .reach
+                .as_ref()
+                .map(|it| it.try_map(|end| self.integer(end)))
+                .transpose()?,
+            is_ordered: rules.is_ordered,
+            allows_loops: rules.allows_loops,
+            allows_repeats: rules.allows_repeats,
+            first_vertex: (!rules.is_zero_based).into(),
+        };
+        if edges.direction == Direction::Acyclic && edges.allows_loops {
+            return self.cursor.fail("a `dag` has no `loops`", "n:9 m:9; graph(n, m) dag repeats");
+        }
+        if edges.is_directed() && edges.is_ordered && edges.reach.is_some() {
+            return self
+                .cursor
+                .fail("directed edges cannot have both `ordered` and `reach`", REACH_EXAMPLE);
+        }
+        Ok(edges)
     }
 
     fn condition(&mut self, written: &Test, place: &Range<usize>) -> Parsed<Vec<Item>> {

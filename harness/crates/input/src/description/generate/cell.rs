@@ -52,7 +52,7 @@ impl Generator<'_> {
         };
         let drawn = match &var.links.key_column {
             Some(column) => self.unused_in_row(cell, column, range, wanted)?,
-            None if var.is_distinct && !var.is_word() => self.unused(cell, range, wanted)?,
+            None if var.copies().is_some() && !var.is_word() => self.unused(cell, range, wanted)?,
             None => self.allowed(cell, range, wanted)?,
         };
         self.source.note(if var.links.is_size { Kind::Size } else { Kind::Value }, range, drawn);
@@ -65,7 +65,7 @@ impl Generator<'_> {
         Ok(value)
     }
 
-    /// The bounds, narrowed by the order of the sequence.
+    /// The bounds, narrowed by the place of the cell and the order of the sequence.
     fn open_range(&self, cell: &Cell) -> Drawn<Interval> {
         let var = &self.description.vars[cell.var];
         let mut range = match (cell.options, &var.domain) {
@@ -78,6 +78,15 @@ impl Generator<'_> {
                 low: range.low.max(-i128::from(i64::MAX)),
                 high: range.high.min(i64::MAX.into()),
             };
+        }
+        if let Some(count) = &var.first_letters {
+            range.high = range.high.min(self.values.evaluate(count).low - 1);
+        }
+        if let Some(border) =
+            var.border.filter(|_| self.values.is_at_border(cell.spot.index, cell.spot.len))
+        {
+            let border = self.as_drawn(cell, border).ok_or(Obstacle::EmptyRange(cell.var))?;
+            range = Interval { low: range.low.max(border), high: range.high.min(border) };
         }
         if let Some(order) = var.order {
             let step = i128::from(order.is_strict);
@@ -156,7 +165,8 @@ impl Generator<'_> {
         let is_scarce =
             |drawn: i128| scarce.contains(&(cell.values_of(Interval::point(drawn)).low as i64));
         let rows_left = self.values.passes.last().map_or(0, |pass| pass.count - pass.number);
-        let to_come = rows_left * cell.spot.len + cell.spot.len - cell.spot.index;
+        let (Spot { index, len, .. }, frame) = (cell.spot, usize::from(var.border.is_some()));
+        let to_come = (rows_left - frame) * (len - 2 * frame) + len - frame - index;
         if self.source.random.index(to_come) < scarce.len() {
             let symbol = self.source.random.pick(scarce);
             return self.as_drawn(cell, symbol).unwrap_or(wanted).clamp(range.low, range.high);

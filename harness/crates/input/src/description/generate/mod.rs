@@ -2,6 +2,7 @@
 //! looked at before an input is given out.
 
 mod cell;
+mod edges;
 pub mod shapes;
 mod size;
 mod source;
@@ -22,7 +23,7 @@ use crate::shrink::{Generated, Load};
 use anyhow::{Result, anyhow, bail};
 use gavel_text::units::about_size;
 use source::{IsCancelled, Source};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 use style::Sizes;
 
@@ -93,9 +94,10 @@ struct Generator<'a> {
     /// It starts as that of the [`Effort`], and grows while a part is drawn again.
     noise: usize,
     tries_left: usize,
-    /// These two are for each variable.
+    /// These three are for each variable.
     fillers: Vec<Filler>,
     taken: Vec<Taken>,
+    copies: Vec<HashMap<i128, i128>>,
     /// The digests of distinct words, each with its variable and the start of its sequence.
     words: HashSet<(VarId, usize, u128)>,
     /// The ends of the edge that is being written.
@@ -252,6 +254,7 @@ impl Inputs {
             tries_left: FIRST_TRIES,
             fillers: style.fills.iter().copied().map(Filler::new).collect(),
             taken: vec![Taken::default(); description.vars.len()],
+            copies: vec![HashMap::new(); description.vars.len()],
             words: HashSet::new(),
             edge: [0; 2],
             weight: 0,

@@ -12,11 +12,25 @@ use crate::shared::taken::Taken;
 const MOVES: i128 = 8;
 
 impl Generator<'_> {
-    /// An allowed value that the sequence does not have yet.
+    /// An allowed value that the sequence does not have yet, or not as often as it may.
     pub(super) fn unused(&mut self, cell: &Cell, range: Interval, wanted: i128) -> Drawn<i128> {
         self.forget_earlier_sequence(cell.var, self.description.vars[cell.var].sequence_depth);
         let value = self.free(cell, 0, range, wanted)?.ok_or(Obstacle::Repeated(cell.var))?;
-        self.taken[cell.var].take(0, value);
+        let var = &self.description.vars[cell.var];
+        let is_used_up = match var.most_copies.as_ref().filter(|_| !var.is_distinct) {
+            Some(most) => {
+                let copies = self.copies[cell.var].entry(value).or_default();
+                *copies += 1;
+                match self.values.evaluate(most).low {
+                    most if *copies > most => return Err(Obstacle::Repeated(cell.var)),
+                    most => *copies == most,
+                }
+            }
+            None => true,
+        };
+        if is_used_up {
+            self.taken[cell.var].take(0, value);
+        }
         Ok(value)
     }
 
@@ -51,6 +65,7 @@ impl Generator<'_> {
             let pattern = self.style.fills[var].pattern;
             let goes_down =
                 matches!(pattern, Pattern::Highest | Pattern::Falling | Pattern::NearHighest(_));
+            self.copies[var].clear();
             self.taken[var] = Taken::going(goes_down && !self.source.is_replay());
         }
     }

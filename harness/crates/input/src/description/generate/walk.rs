@@ -80,23 +80,8 @@ impl Generator<'_> {
     fn repeat(&mut self, id: RepeatId) -> Drawn {
         let repeat = &self.description.repeats[id];
         let count = self.count(&repeat.count, NUMBER_BYTES)?;
-        let mut graph = Vec::new();
-        if let Some(rules) = &repeat.edges {
-            if count > self.effort.stop_at_bytes {
-                return Err(Obstacle::Stopped);
-            }
-            let vertices = usize::try_from(self.values.evaluate(&rules.vertices).low)
-                .map_err(|_| Obstacle::NoCount)?;
-            let drawn = self.style.graph.edges(rules.rules(), vertices, count, &mut self.source);
-            graph = drawn.ok_or(if self.source.is_cancelled() {
-                Obstacle::Stopped
-            } else {
-                Obstacle::Edges
-            })?;
-            if rules.is_ordered {
-                graph.iter_mut().for_each(|edge| edge.sort());
-            }
-        }
+        let graph =
+            repeat.edges.as_ref().map(|it| self.edges(it, count)).transpose()?.unwrap_or_default();
         let mut rows = HashSet::new();
         let mut members = repeat.members.iter().map(|&it| &self.description.vars[it]);
         let draws_new_rows =

@@ -64,9 +64,11 @@ pub enum Form {
     },
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct EdgeRules {
     pub connection: Connection,
+    pub direction: Direction,
+    pub reach: Option<Reach<Formula>>,
     /// The smaller vertex comes first.
     pub is_ordered: bool,
     pub allows_loops: bool,
@@ -83,6 +85,23 @@ pub enum Connection {
     Tree,
 }
 
+/// Each says more than the one before.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Direction {
+    #[default]
+    Undirected,
+    Directed,
+    Acyclic,
+}
+
+/// The edges lead from one vertex to another.
+#[derive(Clone, PartialEq)]
+pub struct Reach<T> {
+    pub from: T,
+    /// `None` for every vertex.
+    pub to: Option<T>,
+}
+
 #[derive(Clone, Default)]
 pub struct Field {
     pub name: String,
@@ -92,6 +111,12 @@ pub struct Field {
     /// `None` while it has no bounds.
     pub domain: Option<Domain>,
     pub modifiers: Vec<Modifier>,
+    /// Only so many of its first letters are used.
+    pub first_letters: Option<Formula>,
+    /// What all cells at the edge of a grid hold.
+    pub border: Option<Formula>,
+    /// How often one value may occur.
+    pub most_copies: Option<Formula>,
     pub at: usize,
 }
 
@@ -136,18 +161,20 @@ pub enum Modifier {
     Reversed,
     Decreasing,
     Distinct,
+    Permutation,
     Even,
     Odd,
     Prime,
 }
 
 impl Modifier {
-    pub(super) const WORDS: [(&str, Self); 8] = [
+    pub(super) const WORDS: [(&str, Self); 9] = [
         ("sorted", Self::Sorted),
         ("increasing", Self::Increasing),
         ("reversed", Self::Reversed),
         ("decreasing", Self::Decreasing),
         ("distinct", Self::Distinct),
+        ("permutation", Self::Permutation),
         ("even", Self::Even),
         ("odd", Self::Odd),
         ("prime", Self::Prime),
@@ -160,6 +187,21 @@ impl Modifier {
     /// It says something of each value alone, and not of their sequence.
     pub fn is_property(self) -> bool {
         matches!(self, Self::Even | Self::Odd | Self::Prime)
+    }
+}
+
+impl Field {
+    pub fn has_bounds(&self) -> bool {
+        self.domain.is_some() || self.modifiers.contains(&Modifier::Permutation)
+    }
+}
+
+impl<T> Reach<T> {
+    pub fn try_map<U, E>(
+        &self,
+        mut convert: impl FnMut(&T) -> Result<U, E>,
+    ) -> Result<Reach<U>, E> {
+        Ok(Reach { from: convert(&self.from)?, to: self.to.as_ref().map(convert).transpose()? })
     }
 }
 

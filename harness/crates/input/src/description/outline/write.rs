@@ -1,8 +1,9 @@
 //! Writes an outline in the notation.
 
 use super::{
-    Alphabet, BlockId, Connection, Domain, EdgeRules, Entry, Field, FieldId, Form, Formula,
-    Function, Length, Modifier, OPERATORS, Outline, ROOT, Repeat, Sign, Test, WordPart,
+    Alphabet, BlockId, Connection, Direction, Domain, EdgeRules, Entry, Field, FieldId, Form,
+    Formula, Function, Length, Modifier, OPERATORS, Outline, ROOT, Reach, Repeat, Sign, Test,
+    WordPart,
 };
 use crate::description::model::Operator;
 use std::fmt;
@@ -63,7 +64,7 @@ impl Outline {
                 return format!("{}[{count}]{}", row.name, self.after_name(row));
             }
             Form::Edges { vertices, rules } => {
-                let opening = edges_text(&self.formula_text(vertices), &count, rules);
+                let opening = self.edge_words(&self.formula_text(vertices), &count, rules);
                 return [opening, self.fields_text(&first_line[2..])].concat().join(" ");
             }
         };
@@ -71,6 +72,25 @@ impl Outline {
         let count = if is_one_word { count } else { format!("({count})") };
         let bodies = Vec::from_iter(repeat.bodies.iter().map(|&it| self.entries(it).join("; ")));
         format!("{count}({}){distinct}", bodies.join(" | "))
+    }
+
+    fn edge_words(&self, vertices: &str, count: &str, rules: &EdgeRules) -> Vec<String> {
+        let opening = word_for(&rules.connection, &Connection::WORDS);
+        let mut words = vec![match rules.connection {
+            Connection::Tree => format!("{opening}({vertices})"),
+            _ => format!("{opening}({vertices}, {count})"),
+        }];
+        words.extend((rules.direction == Direction::Directed).then(|| "directed".into()));
+        words.extend((rules.direction == Direction::Acyclic).then(|| "dag".into()));
+        words.extend(rules.is_ordered.then(|| "ordered".into()));
+        words.extend(rules.allows_loops.then(|| "loops".into()));
+        words.extend(rules.allows_repeats.then(|| "repeats".into()));
+        words.extend(rules.is_zero_based.then(|| "zero-based".into()));
+        words.extend(rules.reach.as_ref().map(|Reach { from, to }| {
+            let ends = [from].into_iter().chain(to).map(|it| self.formula_text(it));
+            format!("reach({})", Vec::from_iter(ends).join(", "))
+        }));
+        words
     }
 
     fn fields_text(&self, fields: &[FieldId]) -> Vec<String> {
@@ -87,7 +107,15 @@ impl Outline {
         let length = field.length.iter().map(|it| format!("[{}]", self.formula_text(it)));
         let domain = field.domain.iter().filter_map(|it| self.domain_text(it));
         let modifiers = field.modifiers.iter().map(|it| format!(" {it}"));
-        length.chain(domain.map(|it| format!(":{it}"))).chain(modifiers).collect()
+        let options = [
+            ("first", &field.first_letters),
+            ("border", &field.border),
+            ("max-copies", &field.most_copies),
+        ];
+        let options = options.into_iter().filter_map(|(word, argument)| {
+            Some(format!(" {word}({})", self.formula_text(argument.as_ref()?)))
+        });
+        length.chain(domain.map(|it| format!(":{it}"))).chain(modifiers).chain(options).collect()
     }
 
     fn domain_text(&self, domain: &Domain) -> Option<String> {
@@ -167,19 +195,6 @@ impl Outline {
             }
         }
     }
-}
-
-fn edges_text(vertices: &str, count: &str, rules: &EdgeRules) -> Vec<String> {
-    let opening = word_for(&rules.connection, &Connection::WORDS);
-    let mut words = vec![match rules.connection {
-        Connection::Tree => format!("{opening}({vertices})"),
-        _ => format!("{opening}({vertices}, {count})"),
-    }];
-    words.extend(rules.is_ordered.then(|| "ordered".into()));
-    words.extend(rules.allows_loops.then(|| "loops".into()));
-    words.extend(rules.allows_repeats.then(|| "repeats".into()));
-    words.extend(rules.is_zero_based.then(|| "zero-based".into()));
-    words
 }
 
 fn strength(formula: &Formula) -> usize {

@@ -1,6 +1,6 @@
 //! Reads the fields of one line, such as `a[n]:1..1e9 distinct`.
 
-use super::Parser;
+use super::{Parser, refuse_near_keyword};
 use crate::description::cursor::{FIRST_EXAMPLE, Parsed, WORD_EXAMPLE};
 use crate::description::outline::{
     Alphabet, Domain, Entry, Field, FieldId, Form, Formula, Length, Modifier, Name, ROOT, WordPart,
@@ -94,14 +94,34 @@ impl Parser<'_> {
         if self.cursor.take(":") {
             field.domain = Some(self.domain()?);
         }
-        while let Some((_, modifier)) =
-            Modifier::WORDS.into_iter().find(|(word, _)| self.cursor.take_keyword(word))
-        {
-            field.modifiers.push(modifier);
+        if field.length.is_none() && field.domain.is_none() {
+            refuse_near_keyword(name, self.cursor.to(at))?;
         }
+        self.modifiers(&mut field)?;
         let id = self.outline.add_field(field);
         self.visible.push(Name::Field(id));
         Ok(id)
+    }
+
+    fn modifiers(&mut self, field: &mut Field) -> Parsed<()> {
+        loop {
+            let is_next = |(word, _): &(&str, _)| self.cursor.take_keyword(word);
+            if let Some((_, modifier)) = Modifier::WORDS.into_iter().find(is_next) {
+                field.modifiers.push(modifier);
+                continue;
+            }
+            let argument = if self.cursor.take("first(") {
+                &mut field.first_letters
+            } else if self.cursor.take("border(") {
+                &mut field.border
+            } else if self.cursor.take("max-copies(") {
+                &mut field.most_copies
+            } else {
+                return Ok(());
+            };
+            *argument = Some(self.sum()?);
+            self.cursor.expect(")", "k:26; s:[a-z]{9} first(k)")?;
+        }
     }
 
     fn domain(&mut self) -> Parsed<Domain> {

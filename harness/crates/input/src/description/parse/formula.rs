@@ -1,6 +1,6 @@
 //! Reads formulas and conditions.
 
-use super::Parser;
+use super::{Parser, refuse_near_keyword};
 use crate::description::cursor::{CONDITION_EXAMPLE, COUNT_EXAMPLE, Cursor, Parsed, RANGE_EXAMPLE};
 use crate::description::model::{Expr, Operator};
 use crate::description::outline::{Formula, Function, Name, OPERATORS, Sign, Test};
@@ -148,6 +148,7 @@ impl Parser<'_> {
     }
 
     fn unknown<T>(&self, name: &str, at: Cursor) -> Parsed<T> {
+        refuse_near_keyword(name, at)?;
         let known = self.visible.iter().map(|&it| self.outline.name(it));
         let meant =
             known.clone().find(|it| it.eq_ignore_ascii_case(name)).or(text::nearest(name, known));

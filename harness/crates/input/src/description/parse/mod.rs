@@ -3,11 +3,11 @@
 mod field;
 mod formula;
 
-use super::cursor::{Cursor, FIRST_EXAMPLE, Parsed};
+use super::cursor::{Cursor, FIRST_EXAMPLE, Parsed, REACH_EXAMPLE};
 use super::model::Operator;
 use super::outline::{
-    BlockId, Connection, Domain, EdgeRules, Entry, Field, Form, Formula, Function, Name, Outline,
-    ROOT, RepeatId, Test,
+    BlockId, Connection, Direction, Domain, EdgeRules, Entry, Field, Form, Formula, Function, Name,
+    Outline, ROOT, Reach, RepeatId, Test,
 };
 
 const MAX_TEXT_BYTES: usize = 16 << 10;
@@ -197,7 +197,7 @@ impl Parser<'_> {
             _ => self.cursor.expect(",", EDGES_EXAMPLE).and_then(|()| self.sum())?,
         };
         self.cursor.expect(")", EDGES_EXAMPLE)?;
-        let rules = self.edge_rules(connection);
+        let rules = self.edge_rules(connection)?;
         let repeat = self.repeat(count, at);
         self.outline.repeats[repeat].form = Form::Edges { vertices, rules };
         self.body(repeat, |parser| {
@@ -208,7 +208,7 @@ impl Parser<'_> {
         })
     }
 
-    fn edge_rules(&mut self, connection: Connection) -> EdgeRules {
+    fn edge_rules(&mut self, connection: Connection) -> Parsed<EdgeRules> {
         let mut rules = EdgeRules { connection, ..EdgeRules::default() };
         loop {
             if self.cursor.take_keyword("ordered") {
@@ -219,9 +219,32 @@ impl Parser<'_> {
                 rules.allows_repeats = true;
             } else if self.cursor.take_keyword("zero-based") {
                 rules.is_zero_based = true;
+            } else if self.cursor.take_keyword("directed") {
+                rules.direction = rules.direction.max(Direction::Directed);
+            } else if self.cursor.take_keyword("dag") {
+                rules.direction = Direction::Acyclic;
+            } else if self.cursor.take("reach(") {
+                let from = self.sum()?;
+                let to = self.cursor.take(",").then(|| self.sum()).transpose()?;
+                self.cursor.expect(")", REACH_EXAMPLE)?;
+                rules.reach = Some(Reach { from, to });
             } else {
-                return rules;
+                return Ok(rules);
             }
         }
+    }
+}
+
+/// Fails for a word of the notation that is misspelt, or is out of its place.
+fn refuse_near_keyword(word: &str, at: Cursor) -> Parsed<()> {
+    match word {
+        "perm" | "permutation" => {
+            at.fail("write `permutation` after a list", "n:2e5; p[n] permutation")
+        }
+        "dag" | "acyclic" => at.fail("write `dag` after a graph", "n:2e5 m:2e5; graph(n, m) dag"),
+        "directed" | "digraph" => {
+            at.fail("write `directed` after a graph", "n:2e5 m:2e5; graph(n, m) directed")
+        }
+        _ => Ok(()),
     }
 }
