@@ -30,7 +30,7 @@ mod unzip;
 mod yaml;
 
 pub use package::{NoPackage, Package};
-pub use store::{Stored, store};
+pub use store::{Stored, add_lacking_cases, store};
 
 use anyhow::{Context, Result};
 use gavel_os::{self as os, files};

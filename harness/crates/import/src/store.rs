@@ -148,6 +148,22 @@ pub(super) fn add_to(store: &mut Store, name: String, package: Package) -> Resul
     Ok(Stored { name, created: false, added_cases: new.len(), notes })
 }
 
+/// Adds those whose input the problem does not have, and returns how many that were.
+pub fn add_lacking_cases(
+    store: &mut Store,
+    name: &str,
+    present: &[Case],
+    cases: &[Case],
+) -> Result<usize> {
+    let known = fingerprints(present)?;
+    let mut lacking = Vec::new();
+    for case in cases {
+        lacking.extend((!known.contains_key(&digest(&case.input)?)).then_some(case));
+    }
+    write(store, &case_dir(name), present, lacking.iter().copied(), &[])?;
+    Ok(lacking.len())
+}
+
 /// Adds to `undecided` what a fresh import would put there, and says so.
 pub(super) fn mark_undecided(
     store: &mut Store,
