@@ -307,8 +307,11 @@ pub struct Test {
 #[derive(Args)]
 pub struct New {
     /// Lowercase letters, digits and hyphens, or the URL of the problem
-    #[arg(value_name = "NAME|URL")]
-    pub name: String,
+    #[arg(value_name = "NAME|URL", required_unless_present = "statement")]
+    pub name: Option<String>,
+    /// Take the title, the limits, the samples and the description from the statement; `-` is standard input
+    #[arg(long, value_name = "FILE")]
+    pub statement: Option<PathBuf>,
     #[command(flatten)]
     pub template: TemplateChoice,
     /// Start from this solution, which has `solve` or a plain `main`
@@ -371,7 +374,7 @@ pub struct Describe {
     /// The problem, which may be left out, and then the description
     #[arg(value_name = "[NAME] TEXT", num_args = 0..=2)]
     pub words: Vec<String>,
-    /// Read the description from the statement, or from a list of constraints; `-` is standard input
+    /// Take the description and all that the problem lacks from the statement; `-` is standard input
     #[arg(long, value_name = "FILE")]
     pub statement: Option<PathBuf>,
     /// What to print on stdout

@@ -1,28 +1,28 @@
 //! `describe`.
 
+use super::statement;
 use crate::cli::{Describe, PlainFormat};
 use anyhow::{Context, Result, bail};
-use gavel_build::plan::Jury;
 use gavel_import::config_edit;
 use gavel_input::description::Description;
 use gavel_judge::report::{View, json};
 use gavel_judge::results::Section;
 use gavel_os::invocation::program;
 use gavel_os::{files, ui};
-use gavel_statement::{self as statement, Reading};
 use gavel_stress::described;
 use gavel_text as text;
-use gavel_text::compare::Allowance;
 use gavel_workspace::cases::Suite;
 use gavel_workspace::store::Store;
 use gavel_workspace::{Problem, Workspace};
 use serde::Serialize;
+use std::path::Path;
 
 #[derive(Serialize)]
 struct Document<'a> {
     description: &'a str,
     complete: bool,
     unread: &'a [String],
+    reasons: &'a [String],
     /// `None` while a name has no bounds.
     example: Option<&'a str>,
 }
@@ -41,60 +41,34 @@ pub fn describe(workspace: &Workspace, args: &Describe) -> Result<u8> {
     let problem = super::choose(workspace, name.map(String::as_str))?;
     match (text, &args.statement) {
         (Some(_), Some(_)) => bail!("give either a description or --statement, and not both"),
-        (Some(text), None) => set(workspace, &problem, text, None, args.format)?,
+        (Some(text), None) => set(workspace, &problem, text, args.format)?,
         (None, Some(path)) => {
-            let statement = match path.to_str() {
-                Some("-") => {
-                    String::from_utf8_lossy(&super::read_stdin("the statement")?).into_owned()
-                }
-                _ => files::read_text(&workspace.user_path(path))?,
-            };
-            set_from_statement(workspace, &problem, &statement, args.format)?;
+            let text = statement::text_at(workspace, path)?;
+            statement::add_to_existing(workspace, &problem, &text, args.format)?;
         }
         (None, None) => show_current(&problem, args.format)?,
     }
     Ok(0)
 }
 
-pub fn set_from_statement(
-    workspace: &Workspace,
-    problem: &Problem,
-    statement: &str,
-    format: PlainFormat,
-) -> Result<()> {
-    let suite = Suite::load_or_empty(&problem.name)?;
-    let current = described::of_problem(&problem.name, &suite).ok().flatten();
-    let Reading { description, allows, .. } = statement::read(statement, current.as_ref())?;
-    set(workspace, problem, &description, allows, format).with_context(|| {
-        format!("the statement was read as\n{}\n", text::escape_lines(&description))
-    })?;
-    let has_checker = Jury::of(problem, &suite).is_ok_and(|jury| jury.checker.is_some());
-    if !has_checker
-        && let Some(advice) = allows.and_then(|it| suite.config.advice_on(it, &problem.name))
-    {
-        ui::warning(advice);
-    }
-    Ok(())
-}
-
 pub fn set(
     workspace: &Workspace,
     problem: &Problem,
     text: &str,
-    allows: Option<Allowance>,
     format: PlainFormat,
 ) -> Result<()> {
     let suite = Suite::load_or_empty(&problem.name)?;
     let (description, example) =
         described::vetted(text, &suite.cases).context("nothing was changed")?;
     let value = toml::Value::from(description.text.as_str()).to_string();
-    let allowance = allows.map(toml::Value::try_from).transpose()?.map(|it| it.to_string());
-    let mut settings = vec![("input-format", value.as_str())];
-    settings.extend(allowance.as_deref().map(|it| ("statement-allows", it)));
-    let path = config_edit::set(&mut Store::open(workspace)?, &problem.name, &settings)?;
+    let path =
+        config_edit::set(&mut Store::open(workspace)?, &problem.name, &[("input-format", value)])?;
     described::set_aside_misfits(workspace, &problem.name)?;
-    let heading = format!("set input-format in {}", files::shown(&path));
-    show(&heading, &description, example.as_deref(), format)
+    show(&heading(&path), &description, example.as_deref(), &[], format)
+}
+
+pub fn heading(config_path: &Path) -> String {
+    format!("set input-format in {}", files::shown(config_path))
 }
 
 fn show_current(problem: &Problem, format: PlainFormat) -> Result<()> {
@@ -106,22 +80,35 @@ fn show_current(problem: &Problem, format: PlainFormat) -> Result<()> {
         )
     })?;
     let (description, example) = described::vetted(text, &suite.cases)?;
-    show(&format!("the input of {name}"), &description, example.as_deref(), format)
+    show(&format!("the input of {name}"), &description, example.as_deref(), &[], format)
 }
 
-fn show(
+/// `reasons` has one for each unread line, if those have just come from a statement.
+pub fn show(
     heading: &str,
     description: &Description,
     example: Option<&str>,
+    reasons: &[String],
     format: PlainFormat,
 ) -> Result<()> {
     let (text, unread) = (&description.text, &description.outline.unread);
     if format == PlainFormat::Json {
         let complete = unread.is_empty() && example.is_some();
-        return ui::emit(&json::line(&Document { description: text, complete, unread, example })?);
+        return ui::emit(&json::line(&Document {
+            description: text,
+            complete,
+            unread,
+            reasons,
+            example,
+        })?);
     }
+    let mut reasons = reasons.iter();
+    let with_reason = |line: &str| {
+        let reason = line.starts_with("unread:").then(|| reasons.next()).flatten();
+        [text::escape(line)].into_iter().chain(reason.map(|it| format!("  ({})", text::escape(it))))
+    };
     let mut sections =
-        vec![Section::new(text::escape(heading), text.lines().map(text::escape).collect())];
+        vec![Section::new(text::escape(heading), text.lines().flat_map(with_reason).collect())];
     sections.extend(
         example.map(|input| Section::head("a small input", input.as_bytes(), View::new(false))),
     );

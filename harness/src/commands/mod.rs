@@ -16,6 +16,7 @@ mod receiver;
 mod run;
 mod scores;
 mod set;
+mod statement;
 mod stress;
 mod submit;
 mod test;

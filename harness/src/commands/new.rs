@@ -1,49 +1,72 @@
 //! `new` and `rename`.
 
+use super::statement;
 use crate::cli::{New, Rename};
 use anyhow::{Result, bail, ensure};
 use gavel_import::naming::Identity;
 use gavel_import::scaffold::{self, Template, names};
 use gavel_os::invocation::program;
 use gavel_os::{files, ui};
+use gavel_statement::Header;
 use gavel_workspace::cases::Suite;
 use gavel_workspace::config::Config;
 use gavel_workspace::store::Store;
 use gavel_workspace::{Workspace, problem_names, same_page};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub fn new(workspace: &Workspace, args: New) -> Result<u8> {
     let New { name, title, url, time_limit, memory_limit, input_file, output_file, .. } = args;
-    let (name, url) = match url {
-        None if name.contains("://") => (name_for(&name, title.as_deref())?, Some(name)),
-        url => (name, url),
+    let read = |path: PathBuf| gavel_statement::read(&statement::text_at(workspace, &path)?, None);
+    let statement = args.statement.map(read).transpose()?;
+    let header = statement.as_ref().map(|it| it.header.clone()).unwrap_or_default();
+    let taken = Header {
+        title: header.title.filter(|_| title.is_none()),
+        time_limit: header.time_limit.filter(|_| time_limit.is_none()),
+        memory_limit: header.memory_limit.filter(|_| memory_limit.is_none()),
+    };
+    let (name, url) = match (name, url) {
+        (Some(name), None) if name.contains("://") => (None, Some(name)),
+        given => given,
     };
     let given = Config {
-        title,
+        title: title.or(taken.title.clone()),
         url,
-        time_limit,
-        memory_limit,
+        time_limit: time_limit.or(taken.time_limit),
+        memory_limit: memory_limit.or(taken.memory_limit),
         input_file,
         output_file,
         ..Config::default()
     };
+    let has_samples = statement.as_ref().is_some_and(|it| !it.samples.is_empty());
+    ensure!(
+        name.is_some() || given.url.is_some() || given.title.is_some() || has_samples,
+        "the text has no title and no samples; copy the whole statement, or give the problem a name"
+    );
+    let name = name.map_or_else(|| name_for(&given), Ok)?;
     let solution = args.from.map(|path| read_solution(&workspace.user_path(&path))).transpose()?;
     let mut store = Store::open(workspace)?;
     names::check(&name)?;
     let template = Template::choose(args.template.name.as_deref(), given.url.as_deref())?;
     let blueprint = template.fill(&name, &given, solution.as_deref())?;
     scaffold::create_problem(&mut store, &name, &blueprint, |_: &mut Store, _: &Path| Ok(()))?;
-    let write = if solution.is_some() { String::new() } else { first_step(&name) + ", " };
-    ui::print(format!(
-        "created crates/{name} and cases/{name}\n\
-         next: {write}paste a sample into `{0} add-case {name}`,\n      then run `{0} test {name}`",
-        program()
-    ));
+    drop(store);
+    ui::print(format!("created crates/{name} and cases/{name}"));
+    if let Some(statement) = &statement {
+        statement::add_to_new(workspace, &workspace.problem(Some(&name))?, statement, &taken)?;
+    }
+    let needs_sample = !has_samples && statement.is_none_or(|it| !it.is_interactive);
+    let paste = format!("paste a sample into `{} add-case {name}`", program());
+    let steps = [solution.is_none().then(|| first_step(&name)), needs_sample.then_some(paste)];
+    let steps = Vec::from_iter(steps.into_iter().flatten()).join(", ");
+    let then = if steps.is_empty() { "" } else { ",\n      then " };
+    ui::print(format!("next: {steps}{then}run `{} test {name}`", program()));
     Ok(0)
 }
 
-/// The one that the browser extension would give it.
-fn name_for(url: &str, title: Option<&str>) -> Result<String> {
+/// With a URL, it is the one that the browser extension would give it.
+fn name_for(given: &Config) -> Result<String> {
+    let title = given.title.as_deref().unwrap_or_default();
+    let Some(url) = &given.url else { return Ok(names::Taken::load()?.suggestion(title)) };
     let has_url = |name: &String| {
         Suite::without_cases(name)
             .is_ok_and(|it| it.config.url.is_some_and(|own| same_page(&own, url)))
@@ -51,7 +74,7 @@ fn name_for(url: &str, title: Option<&str>) -> Result<String> {
     if let Some(known) = problem_names()?.into_iter().find(has_url) {
         bail!("`{known}` has this URL already; for a second problem, give a name and --url");
     }
-    Ok(names::Taken::load()?.suggestion(&Identity::of_page(url, title.unwrap_or_default()).name))
+    Ok(names::Taken::load()?.suggestion(&Identity::of_page(url, title).name))
 }
 
 /// What to write in a new problem, and where.

@@ -1,7 +1,7 @@
 //! Reads the picture of the input that a statement draws, such as `N`, `A_1 A_2 … A_N`.
 
+use crate::columns::{Atom, Column, columns, distance, drawn_atoms};
 use crate::layout::{Facts, Layout};
-use crate::math::formula::Reader;
 use crate::math::signs;
 use crate::math::term::Term;
 use gavel_input::description::model::Operator;
@@ -11,25 +11,6 @@ const MOST_LINES: usize = 200;
 /// Names that stand for the lines which the next picture shows.
 const PLACEHOLDERS: [&str; 9] =
     ["case", "test", "testcase", "query", "event", "op", "operation", "request", "q"];
-
-#[derive(Clone, PartialEq)]
-enum Atom {
-    Name { name: String, indices: Vec<Term>, touches_last: bool },
-    Literal(String),
-    Dots,
-}
-
-/// A name, a list or a literal on one line.
-#[derive(Clone, Default)]
-struct Column {
-    name: String,
-    is_literal: bool,
-    /// All but the index that runs along a list.
-    indices: Vec<Term>,
-    /// The first and the last index of a list.
-    ends: Option<(Term, Term)>,
-    is_joined: bool,
-}
 
 /// A line of dots has no columns.
 type Line = Vec<Column>;
@@ -46,7 +27,7 @@ pub enum Joined {
 pub fn read(section: &str, sample: &str, joined: Joined) -> Option<Layout> {
     let lines = section.lines().map(|line| signs::normalise(line.trim_start_matches(['>', ' '])));
     let lines = lines.filter(|it| !it.trim().is_empty() && !it.starts_with("```")).take(MOST_LINES);
-    let lines = Vec::from_iter(lines.map(|text| atoms(&text)));
+    let lines = Vec::from_iter(lines.map(|text| drawn_atoms(&text)));
     let picture = |lines: &[Option<Vec<Atom>>]| -> Option<Vec<Line>> {
         let lines = Vec::from_iter(lines.iter().flatten().cloned());
         with_whole_rows(&lines).iter().map(|atoms| columns(atoms)).collect()
@@ -105,98 +86,6 @@ fn broken_like(sample: &str, picture: &[Line]) -> Vec<Line> {
     lines
 }
 
-/// `None` for a line of prose.
-fn atoms(line: &str) -> Option<Vec<Atom>> {
-    let mut reader = Reader::new(line)?;
-    let mut atoms = Vec::new();
-    while !reader.rest.trim().is_empty() {
-        let touches_last = !reader.rest.starts_with(char::is_whitespace);
-        if !reader.take_while(|it| "…:.".contains(it)).is_empty() {
-            atoms.extend((atoms.last() != Some(&Atom::Dots)).then_some(Atom::Dots));
-            continue;
-        }
-        let literal = reader.take_while(|it| it.is_ascii_digit() || "+-?!`".contains(it));
-        if !literal.is_empty() {
-            atoms.push(Atom::Literal(literal.replace('`', "")));
-            continue;
-        }
-        let Term::Name(name, indices) = reader.name()? else { return None };
-        atoms.push(Atom::Name { name, indices, touches_last });
-    }
-    let is_word = |atom: &&Atom| {
-        matches!(atom, Atom::Name { name, indices, .. }
-        if indices.is_empty() && name.len() > 2 && name[1..].bytes().all(|it| it.is_ascii_lowercase()))
-    };
-    let is_sentence = atoms.len() > 1 && atoms.last() == Some(&Atom::Dots);
-    (atoms.iter().filter(is_word).count() < 2 && !is_sentence && line != "or").then_some(atoms)
-}
-
-fn columns(atoms: &[Atom]) -> Option<Line> {
-    let (mut line, mut rest) = (Vec::new(), atoms);
-    while let [atom, after @ ..] = rest {
-        let (name, first) = match atom {
-            Atom::Dots if atoms.len() == 1 => break,
-            Atom::Dots => return None,
-            Atom::Literal(name) => {
-                line.push(Column { name: name.clone(), is_literal: true, ..Column::default() });
-                rest = after;
-                continue;
-            }
-            Atom::Name { name, indices, .. } => (name.clone(), indices),
-        };
-        let continues = |it: &&Atom| match it {
-            Atom::Name { name: other, indices, .. } => *other == name && !indices.is_empty(),
-            other => *other == &Atom::Dots,
-        };
-        let run = &rest[..1 + after.iter().take_while(continues).count()];
-        let Atom::Name { indices: last, .. } = &run[run.len() - 1] else { return None };
-        let (mut first, mut last) = (split_pair(first, last), split_pair(last, first));
-        let is_counted = last.last().is_some_and(|it| it.integer().is_some());
-        let is_list =
-            run.contains(&Atom::Dots) || is_counted && run.len() + first.len() > 3 && run.len() > 1;
-        if !is_list {
-            line.push(Column { name, indices: indices_of(atom).to_vec(), ..Column::default() });
-            rest = after;
-            continue;
-        }
-        let ends = first.pop().zip(last.pop()).filter(|_| first == last)?;
-        let is_joined =
-            run[1..].iter().any(|it| matches!(it, Atom::Name { touches_last: true, .. }))
-                && matches!(run[1], Atom::Dots | Atom::Name { touches_last: true, .. });
-        line.push(Column {
-            name,
-            indices: first,
-            ends: Some(ends),
-            is_joined,
-            ..Column::default()
-        });
-        rest = &rest[run.len()..];
-    }
-    Some(line)
-}
-
-fn indices_of(atom: &Atom) -> &[Term] {
-    if let Atom::Name { indices, .. } = atom { indices } else { &[] }
-}
-
-/// Two indices may have no comma between them, as in `A_{11} … A_{1W}`.
-fn split_pair(indices: &[Term], other: &[Term]) -> Vec<Term> {
-    let halves = |indices: &[Term]| match indices {
-        [Term::Binary(Operator::Multiply, row, column)] => {
-            Some(vec![*row.clone(), *column.clone()])
-        }
-        [Term::Number(both) | Term::Name(both, _)] if both.len() == 2 => {
-            let half = |it: char| {
-                if it.is_ascii_digit() { Term::number(it) } else { Term::index(&it.to_string()) }
-            };
-            Some(both.chars().map(half).collect())
-        }
-        _ => None,
-    };
-    let pair = halves(indices).zip(halves(other)).filter(|(own, other)| own[0] == other[0]);
-    pair.map_or_else(|| indices.to_vec(), |(own, _)| own)
-}
-
 fn row_of(line: &Line) -> Option<&Term> {
     let row = line.first()?.indices.first()?;
     line.iter().all(|column| column.indices.first() == Some(row)).then_some(row)
@@ -205,14 +94,6 @@ fn row_of(line: &Line) -> Option<&Term> {
 fn is_alike(one: &Line, other: &Line) -> bool {
     let names = |line: &Line| Vec::from_iter(line.iter().map(|it| it.name.clone()));
     names(one) == names(other) && row_of(one).is_some() && row_of(other).is_some()
-}
-
-/// The number of indices from `first` to `last`.
-fn distance(first: &Term, last: &Term) -> Term {
-    match first.integer() {
-        Some(first) => last.clone().plus(1 - first),
-        None => last.clone().with(Operator::Subtract, first.clone()).plus(1),
-    }
 }
 
 struct Builder {
@@ -280,12 +161,15 @@ impl Builder {
     fn repeat(&mut self, rows: &Rows, parent: BlockId) -> Option<()> {
         let (first, last) = (row_of(&rows.lines[0])?, row_of(rows.lines.last()?)?);
         let is_placeholder = matches!(&rows.lines[0][..], [only] if PLACEHOLDERS.contains(&only.name.to_lowercase().as_str()) && only.ends.is_none());
-        // The last test is often given a wrong index, and only one number can be meant.
-        let count = match self.layout.outline.fields.as_slice() {
-            [only] if is_placeholder => Term::index(&only.name),
-            _ => distance(first, last),
+        let drawn = self.layout.size(&distance(first, last), parent);
+        // The last test is often given an index that names nothing, and only one number can be meant.
+        let count = match (drawn, self.layout.outline.fields.as_slice()) {
+            (Err(_), [only]) if is_placeholder => {
+                self.layout.size(&Term::index(&only.name), parent)
+            }
+            (drawn, _) => drawn,
         };
-        let count = self.layout.size(&count, parent).ok()?;
+        let count = count.ok()?;
         let repeat = self.layout.add_repeat(parent, count, first.integer()?);
         if is_placeholder && (!self.later.is_empty() || rows.lines[0][0].name.len() > 1) {
             return self.bodies(repeat);

@@ -1,24 +1,16 @@
 //! Enters the constraints into a layout. One is kept only if the statement's samples still fit, and
 //! inputs can still be made.
 
-use crate::claim::Sentence;
+use crate::claim::Constraint;
+use crate::guess;
 use crate::layout::Layout;
-use crate::page::Page;
+use crate::page::samples::Sample;
 use crate::reason::{Read, Reason};
-use crate::task;
 use gavel_input::description::Description;
-use gavel_input::description::outline::{Domain, FieldId, Outline};
+use gavel_input::description::outline::Outline;
 use gavel_text as text;
 
-/// For a name whose bounds were not understood: the first of these that the samples fit.
-const GUESSES: &str = "a:1..9 b:0..9 c:1..100 d:0..1000 e:0..1e9 f:-1e18..1e18 \
-                       g:[a-z]{1..99} h:[A-Z]{1..99} j:[!-~]{1..999}";
 const LONGEST_QUOTE: usize = 200;
-
-pub struct Constraint {
-    pub text: String,
-    pub sentences: Read<Vec<Sentence>>,
-}
 
 /// A line of the description that starts with `unread:`.
 pub struct Unread {
@@ -26,95 +18,105 @@ pub struct Unread {
     pub reason: Reason,
 }
 
-pub struct Described {
+pub struct Reading {
     /// Without its unread lines.
-    pub outline: Outline,
+    outline: Outline,
     pub unread: Vec<Unread>,
+    /// What was taken where the statement is silent.
+    pub note: Option<String>,
 }
 
 pub struct Reader<'a> {
-    pub page: &'a Page,
+    pub samples: &'a [Sample],
     /// With no bounds yet.
     pub bare: Layout,
     pub constraints: Vec<Constraint>,
 }
 
 impl Reader<'_> {
-    pub fn describe(mut self) -> Read<Described> {
-        let sentences = self.constraints.iter().flat_map(|it| it.sentences.iter().flatten());
-        sentences.for_each(|it| self.bare.learn_types(it));
+    pub fn describe(mut self) -> Read<Reading> {
+        self.constraints.sort_by_key(|it| it.is_hint);
+        let stated = self.constraints.iter().filter(|it| !it.is_hint);
+        stated
+            .flat_map(|it| it.sentences.iter().flatten())
+            .for_each(|it| self.bare.learn_types(it));
         self.drop_misread();
-        let whole = self.described()?;
+        let whole = self.reading()?;
         let Err(obstacle) = whole.make_input() else { return Ok(whole) };
         for at in (0..self.constraints.len()).rev() {
             let sentences =
                 std::mem::replace(&mut self.constraints[at].sentences, Err(obstacle.clone()));
-            let costs_only_itself = |it: &Described| it.unread.len() == whole.unread.len() + 1;
-            if sentences.is_ok()
-                && let Ok(without) = self.described()
+            // A hint that the samples bear out is most likely true, so it must not vanish.
+            let was_hint = std::mem::take(&mut self.constraints[at].is_hint);
+            let costs_only_itself = |it: &Reading| it.unread.len() == whole.unread.len() + 1;
+            if sentences.as_ref().is_ok_and(|it| !it.is_empty())
+                && let Ok(without) = self.reading()
                 && costs_only_itself(&without)
                 && without.make_input().is_ok()
             {
                 return Ok(without);
             }
-            self.constraints[at].sentences = sentences;
+            (self.constraints[at].sentences, self.constraints[at].is_hint) = (sentences, was_hint);
         }
-        Ok(whole)
+        Err(obstacle)
     }
 
     /// Marks as unread what the notation cannot say, and what the samples contradict.
     fn drop_misread(&mut self) {
-        let mut layout = self.bare.clone();
-        for constraint in &mut self.constraints {
-            let mut next = layout.clone();
-            match constraint.enter(&mut next).and_then(|()| next.fit(&self.page.samples)) {
-                Ok(()) => layout = next,
-                Err(reason) => constraint.sentences = Err(reason),
+        let (mut layout, samples) = (self.bare.clone(), self.samples);
+        // One may need what a later one says, so it gets a second try.
+        let is_settled = |it: &Constraint| {
+            !it.is_hint && (!it.says_something() || enter_if_fits(it, &mut layout, samples).is_ok())
+        };
+        let (settled, mut others): (Vec<_>, Vec<_>) =
+            self.constraints.drain(..).partition(is_settled);
+        for constraint in others.iter_mut().filter(|it| it.says_something()) {
+            if constraint.is_hint && samples.is_empty() {
+                constraint.sentences = Ok(Vec::new());
+            } else if let Err(reason) = enter_if_fits(constraint, &mut layout, samples) {
+                constraint.sentences = Err(reason);
             }
         }
+        self.constraints = [settled, others].concat();
     }
 
-    fn described(&self) -> Read<Described> {
+    fn reading(&self) -> Read<Reading> {
         let (mut layout, mut unread) = (self.bare.clone(), Vec::new());
         for constraint in &self.constraints {
-            if let Err(reason) = constraint.enter(&mut layout) {
-                unread.push(Unread { text: text::clip(&constraint.text, LONGEST_QUOTE), reason });
+            let text = text::clip(&constraint.text, LONGEST_QUOTE);
+            if let Err(reason) = enter(constraint, &mut layout)
+                && !constraint.is_hint
+                && unread.iter().all(|it: &Unread| it.text != text)
+            {
+                unread.push(Unread { text, reason });
             }
         }
-        task::complete(&mut layout, self.page);
-        let guessed =
-            Vec::from_iter(layout.ids().filter_map(|id| self.guess_bounds(&mut layout, id)));
+        let note = guess::complete_sizes(&mut layout, self.samples);
+        let guessed = Vec::from_iter(
+            layout.ids().filter_map(|id| guess::bounds(&mut layout, id, self.samples)),
+        );
         if !guessed.is_empty() {
             let text =
                 format!("the bounds of {} are a guess from the samples", text::list(guessed));
             unread.push(Unread { text, reason: Reason::NoBounds });
         }
-        Ok(Described { outline: layout.finished()?, unread })
-    }
-
-    /// Returns the field's name if it got a guess.
-    fn guess_bounds(&self, layout: &mut Layout, id: FieldId) -> Option<String> {
-        if self.page.samples.is_empty() || layout.is_bounded(id) {
-            return None;
-        }
-        let with_guess = |guess: Option<Domain>| {
-            let mut guessed = layout.clone();
-            guessed.outline.fields[id].domain = guess;
-            guessed.fit(&self.page.samples).ok().map(|()| guessed)
-        };
-        let guesses = Description::parse(GUESSES).expect("they are in the notation").outline.fields;
-        *layout = guesses.into_iter().map(|it| it.domain).find_map(with_guess)?;
-        Some(layout.field(id).name.clone())
+        Ok(Reading { outline: layout.finished()?, unread, note })
     }
 }
 
-impl Constraint {
-    fn enter(&self, layout: &mut Layout) -> Read {
-        self.sentences.as_ref().map_err(Reason::clone)?.iter().try_for_each(|it| layout.enter(it))
-    }
+fn enter_if_fits(constraint: &Constraint, layout: &mut Layout, samples: &[Sample]) -> Read {
+    let mut next = layout.clone();
+    enter(constraint, &mut next)?;
+    next.fit(samples)?;
+    guess::fit_completed(&next, samples).map(|()| *layout = next)
 }
 
-impl Described {
+fn enter(constraint: &Constraint, layout: &mut Layout) -> Read {
+    constraint.sentences.as_ref().map_err(Reason::clone)?.iter().try_for_each(|it| layout.enter(it))
+}
+
+impl Reading {
+    /// The description, in the notation.
     pub fn text(&self) -> String {
         let unread = self.unread.iter().map(|it| it.text.clone()).collect();
         Outline { unread, ..self.outline.clone() }.to_string()
@@ -125,4 +127,8 @@ impl Described {
             Description::parse(&self.text()).map_err(|it| Reason::Refused(it.message))?;
         description.with_example().map(drop).map_err(|it| Reason::NoInput(it.to_string()))
     }
+}
+
+pub fn unread_count(reading: &Read<Reading>) -> usize {
+    reading.as_ref().map_or(usize::MAX, |it| it.unread.len())
 }

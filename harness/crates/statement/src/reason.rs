@@ -22,6 +22,9 @@ pub enum Reason {
     /// The generator's message.
     NoInput(String),
     NoBounds,
+    Flattened,
+    NoLine,
+    Interactive,
 }
 
 pub fn require(is_met: bool, otherwise: Reason) -> Read {
@@ -32,7 +35,15 @@ impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let quoted = |words: &str| format!("`{}`", text::clip(words.trim(), 40));
         match self {
-            Self::TooLong => write!(f, "the sentence is too long"),
+            Self::TooLong => write!(f, "the text is too long; give only the problem's own text"),
+            Self::Flattened => write!(
+                f,
+                "copied text has no raised or lowered characters, and the samples do not decide; the saved page has the formula"
+            ),
+            Self::NoLine => {
+                write!(f, "the text does not say what each line holds, in words that Gavel knows")
+            }
+            Self::Interactive => write!(f, "the problem is interactive"),
             Self::UnknownWords(words) => write!(f, "Gavel does not understand {}", quoted(words)),
             Self::Wording => write!(f, "Gavel does not know this wording"),
             Self::Formula(text) => write!(f, "Gavel cannot read the formula {}", quoted(text)),

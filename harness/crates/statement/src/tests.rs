@@ -6,6 +6,7 @@ use gavel_text::compare::Allowance;
 
 const LIST: &str = "$N$\n$A_1$ $A_2$ $\\ldots$ $A_N$";
 const WORD: &str = "$N$\n$S$";
+const WORDS: &str = "$N$\n$S_1$\n$\\vdots$\n$S_N$";
 const ROWS: &str = "$N$ $M$\n$u_1$ $v_1$\n$\\vdots$\n$u_M$ $v_M$";
 const TREE: &str = "$N$\n$u_1$ $v_1$\n:\n$u_{N-1}$ $v_{N-1}$";
 const GRID: &str = "$N$\n$C_{1,1}C_{1,2}\\dots C_{1,N}$\n$\\vdots$\n$C_{N,1}C_{N,2}\\dots C_{N,N}$";
@@ -14,6 +15,7 @@ const TESTS: &str =
     "$N$\n$\\mathrm{case}_1$\n:\n$\\mathrm{case}_N$\nOne test looks like this:\n$K$";
 const VALUES: &str = "$1 \\le A_i \\le 99$\n";
 const LETTERS: &str = "$S$ is a string of length $N$ made of `a` and `b`.\n";
+const LETTERS_OF_EACH: &str = "$S_i$ is a string of length $N$ made of `a` and `b`.\n";
 const EDGES: &str = "$0 \\le M \\le 9$\n$1 \\le u_i, v_i \\le N$\n";
 
 fn statement(format: &str, constraints: &str) -> String {
@@ -21,7 +23,7 @@ fn statement(format: &str, constraints: &str) -> String {
 }
 
 fn described(text: &str) -> String {
-    read(text, None).unwrap().description.replace('\n', "; ")
+    read(text, None).unwrap().input.unwrap().text().replace('\n', "; ")
 }
 
 #[test]
@@ -34,6 +36,10 @@ fn wordings_become_the_notation() {
         (LIST, "", "Every $A_i$ is an integer from $3$ to $7$.", "A[N]:3..7"),
         (LIST, "", "$A_i$ は $3$ 以上 $7$ 未満の整数", "A[N]:3..6"),
         (LIST, "", "$A$ is a permutation of $(0, 1, \\dots, N-1)$.", "A[N]:0..N-1 distinct"),
+        (LIST, "", "$A$ is a permutation of $(1, 2, \\dots, N)$.", "A[N] permutation"),
+        (ROWS, EDGES, "There is a path from vertex $1$ to vertex $N$.", "reach(1, N)"),
+        (WORDS, LETTERS_OF_EACH, "$S_i$ contains at least one `a`.", "; if 1 <= count(S, 'a'))"),
+        (WORDS, LETTERS_OF_EACH, "The grid contains at least one `a`.", "); if 1 <= count(S, 'a')"),
         (LIST, "", "$A_i$ is $1$, $2$ or $4$.", "A[N]:{1, 2, 4}"),
         (LIST, "", "$1 \\le A_i \\le i$", "A[N]:1..i"),
         (LIST, VALUES, "When $i \\ne j$, $A_i \\ne A_j$.", "1..99 distinct"),
@@ -166,14 +172,17 @@ fn constraints_alone_fill_in_the_bounds() {
         ("n; tree(n) w", "2 \\le n \\le 50\n1 \\le w_i \\le 9", "n:2..50\ntree(n) w:1..9"),
     ] {
         let bare = Description::parse(bare).unwrap();
-        assert_eq!(read(constraints, Some(&bare)).unwrap().description, filled);
+        assert_eq!(read(constraints, Some(&bare)).unwrap().input.unwrap().text(), filled);
     }
 }
 
 #[test]
 fn a_tolerance_and_other_answers_are_noticed() {
     let allowed = |output: &str| {
-        read(&format!("{}## Output\n{output}", statement("$N$", "")), None).unwrap().allows
+        read(&format!("{}## Output\n{output}", statement("$N$", "")), None)
+            .unwrap()
+            .comparison
+            .allows
     };
     assert_eq!(
         allowed("A relative error of $10^{-9}$ is allowed."),
@@ -192,7 +201,7 @@ fn no_cut_of_a_statement_makes_it_panic() {
     let cuts = text
         .char_indices()
         .map(|(at, sign)| format!("{}{}", &text[..at], &text[at + sign.len_utf8()..]));
-    assert!(cuts.filter(|cut| read(cut, None).is_ok()).count() > 50);
+    assert!(cuts.filter(|cut| read(cut, None).unwrap().input.is_ok()).count() > 50);
 }
 
 #[test]
@@ -216,7 +225,7 @@ fn the_task_tells_a_length_and_a_direction() {
 fn a_picture_with_an_unknown_line_is_not_cut_short() {
     let text =
         statement("$N$\n$u_1$ $v_1$\nand so on, until\n$u_N$ $v_N$", "$1 \\le u_i, v_i \\le 5$");
-    assert!(read(&text, None).is_err());
+    assert!(read(&text, None).unwrap().input.is_err());
 }
 
 #[test]
@@ -224,4 +233,10 @@ fn a_copied_grid_has_each_cell_on_a_line() {
     let format = "$N$\nC_{1,1}\n…\nC_{1,N}\n⋮\nC_{N,1}\n…\nC_{N,N}";
     let text = statement(format, "C_{i,j} = . or C_{i,j} = #") + "```input1\n2\n.#\n##\n```";
     assert_eq!(described(&text), "N:2..9; N(C:[.#]{N})");
+}
+
+#[test]
+fn the_picture_decides_how_many_tests_there_are() {
+    let format = TESTS.replace("{case}_N", "{case}_3");
+    assert_eq!(described(&statement(&format, "$1 \\le K \\le 50$")), "N:2..9; 3(K:1..50)");
 }

@@ -2,7 +2,7 @@
 
 use super::input::{self, Ending};
 use crate::cli::{PlainFormat, Set};
-use crate::commands::{add_case, describe, set};
+use crate::commands::{add_case, describe, set, statement};
 use anyhow::Result;
 use gavel_input::description::Description;
 use gavel_os::Keyboard;
@@ -24,8 +24,8 @@ pub fn describe(workspace: &Workspace, problem: &Problem, keyboard: &Keyboard) -
     };
     let is_statement = text.trim().contains('\n') && Description::parse(&text).is_err();
     match is_statement {
-        true => describe::set_from_statement(workspace, problem, &text, PlainFormat::Human)?,
-        false => describe::set(workspace, problem, &text, None, PlainFormat::Human)?,
+        true => statement::add_to_existing(workspace, problem, &text, PlainFormat::Human)?,
+        false => describe::set(workspace, problem, &text, PlainFormat::Human)?,
     }
     Ok(true)
 }

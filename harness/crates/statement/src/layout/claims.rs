@@ -1,16 +1,15 @@
 //! Enters what a sentence claims into the layout.
 
 use super::Layout;
+use super::chains::{Run, as_one_relation, chains, with_equations_apart, without_run};
 use super::facts::OF_SOME_VALUES;
 use super::names::Context;
-use super::relations::{Direction, Reach};
+use super::relations::Reach;
 use crate::claim::{Claim, Graph, Sentence};
 use crate::math::formula::Formula;
-use crate::math::term::{Chain, Function, Relation, Term, fold_runs};
+use crate::math::term::{Chain, Function, Relation, Term};
 use crate::reason::{Read, Reason, require};
 use gavel_input::description::outline::{self, Connection, Modifier, Name, Sign, Test};
-
-const MOST_CHAINS: usize = 64;
 
 impl Layout {
     /// `|S|` can be read only when it is known whether `S` is a string.
@@ -20,6 +19,7 @@ impl Layout {
                 any[0].iter().for_each(|formula| self.learn_alias(formula));
             }
             let (Claim::String(name)
+            | Claim::HasLength(name)
             | Claim::FirstLetter(name, _)
             | Claim::Choices(name, _)
             | Claim::Decimals(name, _)) = claim
@@ -27,7 +27,7 @@ impl Layout {
                 continue;
             };
             let Term::Name(base, indices) = name else { continue };
-            for context in self.contexts(&sentence.kinds) {
+            for context in self.contexts_of(sentence) {
                 let resolved = self.resolve(name, context).ok().and_then(|it| it.field());
                 let Some(id) = resolved.or(self.find(base, context)) else { continue };
                 let names_a_letter = indices.len() > self.rank(id) && resolved.is_none();
@@ -36,8 +36,8 @@ impl Layout {
                 let facts = &mut self.facts[id];
                 match claim {
                     Claim::Decimals(_, digits) => facts.decimals = Some(*digits),
-                    Claim::String(_) if names_a_list => {}
-                    Claim::String(_) | Claim::FirstLetter(..) => {
+                    Claim::String(_) | Claim::HasLength(_) if names_a_list => {}
+                    Claim::String(_) | Claim::HasLength(_) | Claim::FirstLetter(..) => {
                         facts.is_string |= !facts.is_joined
                     }
                     _ => facts.is_string |= names_a_letter,
@@ -54,15 +54,14 @@ impl Layout {
                 (length, name.letter(), formula.relations.first())
                 && self.outline.fields.iter().all(|field| !field.name.eq_ignore_ascii_case(name))
                 && length.parts().iter().all(|it| it.letter() != Some(name))
-                && self.length_alias.is_none()
             {
-                self.length_alias = Some((name.to_owned(), length.clone()));
+                self.length_aliases.push((name.to_owned(), length.clone()));
             }
         }
     }
 
     pub fn enter(&mut self, sentence: &Sentence) -> Read {
-        let contexts = self.contexts(&sentence.kinds);
+        let contexts = self.contexts_of(sentence);
         let reach = if sentence.spans_tests { Reach::AllTests } else { Reach::OwnBlock };
         sentence.claims.iter().try_for_each(|claim| self.enter_claim(claim, &contexts, reach))
     }
@@ -76,6 +75,13 @@ impl Layout {
             }
             Claim::Logic { given, any } => self.enter_alternatives(given, any, contexts),
             Claim::String(name) | Claim::Decimals(name, _) => meanings(name).map(drop),
+            Claim::HasLength(name) => {
+                let is_word = |it: &Term| it.field().is_some_and(|id| self.is_word(id));
+                require(
+                    meanings(name)?.iter().all(is_word),
+                    Reason::NoNotation("a further bound on the length of a list"),
+                )
+            }
             Claim::Names(names) => names.iter().try_for_each(|it| meanings(it).map(drop)),
             Claim::Choices(name, choices) => {
                 meanings(name)?.iter().try_for_each(|it| self.choose(it, choices.clone()))
@@ -103,23 +109,75 @@ impl Layout {
             }
             Claim::Graph(graph) => self.enter_graph_claim(*graph),
             Claim::HasKind(label) => self.require_kind(label),
+            Claim::Reach(reach) => {
+                self.enter_reach(&reach.try_map(|it| Ok(meanings(it)?.remove(0)))?)
+            }
+            Claim::UsualLength(string, length) => {
+                let terms = self.readings(&[string.clone(), length.clone()], contexts)?.remove(0);
+                let facts = terms[0].whole_field().map(|it| &self.facts[it]);
+                require(
+                    facts.is_some_and(|it| it.is_string && it.sizes.high.stated.is_empty()),
+                    Reason::Wording,
+                )?;
+                self.enter_chain(
+                    &Chain::pair(terms[0].clone().bars(), Relation::Equal, terms[1].clone()),
+                    reach,
+                )
+            }
+            Claim::FirstLetters(string, count) => {
+                self.set_option(string, count, contexts, |field| &mut field.first_letters)
+            }
+            Claim::Border(grid, symbol) => {
+                self.set_option(grid, &Term::Symbol(symbol.clone()), contexts, |field| {
+                    &mut field.border
+                })
+            }
+            Claim::MostCopies(list, count) => {
+                self.set_option(list, count, contexts, |field| &mut field.most_copies)
+            }
         }
+    }
+
+    fn set_option(
+        &mut self,
+        name: &Term,
+        argument: &Term,
+        contexts: &[Context],
+        option: fn(&mut outline::Field) -> &mut Option<outline::Formula>,
+    ) -> Read {
+        for terms in self.readings(&[name.clone(), argument.clone()], contexts)? {
+            let id = terms[0].whole_field().ok_or(OF_SOME_VALUES)?;
+            require(
+                terms[1].last_field() < Some(id),
+                Reason::NoNotation("this with a later number"),
+            )?;
+            let argument = self.spell(&terms[1], self.field(id).block)?;
+            *option(&mut self.outline.fields[id]) = Some(argument);
+        }
+        Ok(())
     }
 
     fn enter_graph_claim(&mut self, graph: Graph) -> Read {
         let mut highs = self.facts.iter().flat_map(|it| &it.values.high.stated);
         match graph.connection {
             // The parents of a rooted tree need no more than their bounds.
-            Connection::Tree if highs.any(|high| *high == Term::index("i")) => Ok(()),
-            Connection::Connected if self.is_directed => {
+            Connection::Tree if highs.any(|high| high.linear().0 == Some(Term::index("i"))) => {
+                self.enter_graph(graph).or(Ok(()))
+            }
+            Connection::Connected if self.direction == Some(outline::Direction::Directed) => {
                 Err(Reason::NoNotation("that directed edges lead everywhere"))
+            }
+            _ if graph.direction == outline::Direction::Acyclic
+                && self.direction != Some(outline::Direction::Directed) =>
+            {
+                Err(Reason::NoNotation("that edges without a direction have no cycle"))
             }
             _ => self.enter_graph(graph),
         }
     }
 
     fn require_kind(&mut self, label: &String) -> Read {
-        let body = self.contexts(std::slice::from_ref(label)).first().and_then(|it| it.kind);
+        let body = self.contexts(std::slice::from_ref(label)).first().and_then(|it| it.block);
         let repeat = body.and_then(|it| self.outline.blocks[it].repeat);
         let repeat =
             repeat.ok_or_else(|| Reason::UnknownName(format!("a query of type {label}")))?;
@@ -142,7 +200,7 @@ impl Layout {
     }
 
     fn enter_formula(&mut self, formula: &Formula, contexts: &[Context], reach: Reach) -> Read {
-        if self.only_lists_kinds(formula) {
+        if self.only_lists_kinds(formula) || self.only_gives_positions(formula) {
             return Ok(());
         }
         for chain in chains(formula)?.into_iter().flat_map(with_equations_apart) {
@@ -219,6 +277,14 @@ impl Layout {
         kinds > 1 && lists_all && matches!(names[..], [name] if is_unknown(name))
     }
 
+    /// As `1 ≤ i ≤ n` does, unless the input has an `i`.
+    fn only_gives_positions(&self, formula: &Formula) -> bool {
+        let is_index =
+            |it: &Term| matches!(it.letter(), Some(name @ ("i" | "j")) if !self.has_field(name));
+        matches!(&formula.places[..], [low, middle, high] if middle.iter().all(is_index)
+            && low.iter().chain(high).flat_map(Term::parts).all(|it| it.indices().is_empty()))
+    }
+
     /// A number has none anyway.
     fn forbid_leading_zero(&mut self, term: &Term) -> Read {
         let id =
@@ -239,96 +305,4 @@ impl Layout {
         self.enter_chain(&Chain::between(low, terms[0].clone(), high), Reach::OwnBlock)?;
         self.modify(&terms[0], Modifier::Distinct)
     }
-}
-
-/// One for each choice among the terms that share a place.
-fn chains(formula: &Formula) -> Read<Vec<Chain>> {
-    let Formula { places, relations, .. } = formula;
-    // `t = 1, 2` lists the values of `t`.
-    if let ([names, values], [Relation::Equal]) = (&places[..], &relations[..])
-        && values.len() > 1
-    {
-        let set = Term::Call(Function::List, values.clone());
-        return Ok(names
-            .iter()
-            .map(|it| Chain::pair(it.clone(), Relation::Among, set.clone()))
-            .collect());
-    }
-    let mut all = vec![Vec::new()];
-    for place in places {
-        require(all.len() * place.len() <= MOST_CHAINS, Reason::TooLong)?;
-        all = all
-            .iter()
-            .flat_map(|start: &Vec<Term>| {
-                place.iter().map(|it| [&start[..], std::slice::from_ref(it)].concat())
-            })
-            .collect();
-    }
-    Ok(all.into_iter().map(|terms| Chain { terms, relations: relations.clone() }).collect())
-}
-
-/// `0 = A_1 < … < A_N` is `0 ≤ A_1 < … < A_N`, and `0 = A_1`.
-fn with_equations_apart(mut chain: Chain) -> Vec<Chain> {
-    let mut all = Vec::new();
-    let last = chain.relations.len().saturating_sub(1);
-    let is_ordered_run =
-        chain.terms.contains(&Term::Dots) && last > 1 && chain.relations[1] != Relation::Equal;
-    for at in [0, last].into_iter().filter(|_| is_ordered_run) {
-        if chain.relations[at] == Relation::Equal {
-            all.push(Chain::pair(
-                chain.terms[at].clone(),
-                Relation::Equal,
-                chain.terms[at + 1].clone(),
-            ));
-            chain.relations[at] = Relation::AtMost;
-        }
-    }
-    all.insert(0, chain);
-    all
-}
-
-/// The term of a chain that stands for a whole list in order.
-#[derive(Clone, Copy)]
-struct Run {
-    at: usize,
-    order: Modifier,
-}
-
-/// `1 ≤ A_1 < … < A_N` becomes `1 ≤ A_i`.
-fn without_run(chain: &Chain, was_falling: bool) -> Read<(Chain, Option<Run>)> {
-    const OTHER_ORDER: Reason = Reason::NoNotation("this order");
-    let folded = fold_runs(&chain.terms, usize::MAX);
-    let Some(at) = folded.iter().position(|(_, is_run)| *is_run) else {
-        return Ok((chain.clone(), None));
-    };
-    let mut relations = chain.relations.clone();
-    let inside = Vec::from_iter(relations.drain(at..at + chain.terms.len() - folded.len()));
-    let is_uniform = inside.iter().all(|it| *it == inside[0]);
-    require(is_uniform && !relations.contains(&Relation::Equal), OTHER_ORDER)?;
-    let has_fixed_index =
-        |at: usize| chain.terms[at].indices().last().and_then(Term::integer).is_some();
-    // Where both ends have a number, the statement began with the first position.
-    let starts_with_last =
-        !has_fixed_index(at) || was_falling && has_fixed_index(at + inside.len());
-    let direction = if starts_with_last { Direction::Falling } else { Direction::Rising };
-    let order = direction.order(inside[0]).ok_or(OTHER_ORDER)?;
-    let terms = folded.into_iter().map(|it| it.0).collect();
-    Ok((Chain { terms, relations }, Some(Run { at, order })))
-}
-
-/// `x = 1 or x = 2` lists values, and `a ≠ c or b ≠ d` compares pairs.
-fn as_one_relation(any: &[Vec<Chain>]) -> Option<Chain> {
-    let singles: Vec<&Chain> = any
-        .iter()
-        .map(|group| group.first().filter(|it| group.len() == 1 && it.terms.len() == 2))
-        .collect::<Option<_>>()?;
-    let side = |at: usize| {
-        Term::Call(Function::List, singles.iter().map(|it| it.terms[at].clone()).collect())
-    };
-    let all_have = |relation| singles.iter().all(|it| it.relations[0] == relation);
-    let first = &singles[0].terms[0];
-    if all_have(Relation::Equal) && singles.iter().all(|it| it.terms[0] == *first) {
-        return Some(Chain::pair(first.clone(), Relation::Among, side(1)));
-    }
-    all_have(Relation::Unequal).then(|| Chain::pair(side(0), Relation::Unequal, side(1)))
 }

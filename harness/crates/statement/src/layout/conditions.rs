@@ -1,10 +1,11 @@
 //! Adds conditions to the outline, each in the block where its names have a meaning.
 
 use super::Layout;
+use super::spelling::whole;
 use crate::math::term::{Chain, Function, Relation, Term};
 use crate::reason::{Read, Reason, require};
 use gavel_input::description::model::Operator;
-use gavel_input::description::outline::{BlockId, Entry, Formula, Sign, Test};
+use gavel_input::description::outline::{BlockId, Entry, FieldId, Formula, Sign, Test};
 
 const BETWEEN_POSITIONS: Reason = Reason::NoNotation("a relation between any two positions");
 
@@ -42,7 +43,13 @@ impl Layout {
         let fields = Vec::from_iter(parts.iter().filter_map(|it| it.field()));
         let has_bare_index = parts.iter().any(|it| it.letter().is_some());
         let counts_from_one = fields.iter().all(|&it| self.facts[it].first_index.is_none());
+        // The notation's `i` would be the position in the row, and not the number of the row.
+        let means_row = |part: &&Term| match part.indices() {
+            [row, _] => row.letter().is_some() && parts.contains(&row),
+            _ => false,
+        };
         require(letters_agree(terms) && (counts_from_one || !has_bare_index), BETWEEN_POSITIONS)?;
+        require(!parts.iter().any(means_row), Reason::NoNotation("the number of a list's row"))?;
         let is_around_a_field = |&block: &BlockId| {
             fields.iter().any(|&it| self.outline.is_inside(self.field(it).block, block))
         };
@@ -114,7 +121,7 @@ pub fn letters_agree(terms: &[&Term]) -> bool {
     }
     fn free_parts(term: &Term) -> Vec<&Term> {
         match term {
-            Term::Call(Function::Sum | Function::Count, _) => Vec::new(),
+            Term::Call(Function::Sum | Function::Count | Function::CountInEach, _) => Vec::new(),
             Term::Call(_, arguments) => arguments.iter().flat_map(free_parts).collect(),
             Term::Binary(_, left, right) => {
                 [left, right].into_iter().flat_map(|it| free_parts(it)).collect()
@@ -125,4 +132,10 @@ pub fn letters_agree(terms: &[&Term]) -> bool {
     let all = Vec::from_iter(terms.iter().flat_map(|it| free_parts(it)).map(letters));
     let longest = all.iter().max_by_key(|it| it.len()).cloned().unwrap_or_default();
     all.iter().all(|own| longest.starts_with(own) || longest.ends_with(own))
+}
+
+pub fn says_ends_differ(test: &Test, [from, to]: [FieldId; 2]) -> bool {
+    [(from, to), (to, from)]
+        .into_iter()
+        .any(|(one, other)| *test == Test::comparison(whole(one), Sign::Unequal, whole(other)))
 }

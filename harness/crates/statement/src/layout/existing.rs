@@ -16,7 +16,7 @@ impl From<&Description> for Layout {
             is_string: matches!(field.domain, Some(Domain::Word(_))),
             ..Facts::default()
         });
-        let rows = Rows { first_index: 1, distinct_fields: None, graph: None };
+        let rows = Rows { first_index: 1, distinct_fields: None, graph: None, reach: None };
         let (facts, rows) = (facts.collect(), vec![rows; outline.repeats.len()]);
         let mut layout = Self { outline, facts, rows, ..Self::default() };
         (0..layout.rows.len()).for_each(|repeat| layout.reopen_edges(repeat));
@@ -41,12 +41,14 @@ impl Layout {
         let last = &mut self.facts[to].values;
         last.high.stated.push(Term::from(&vertices).plus(first - 1));
         last.low.stated.extend(rules.is_ordered.then(|| Term::Field(from, Vec::new())));
+        self.rows[repeat].reach = rules.reach;
         let has_tree_size = self.count(repeat) == Term::from(&vertices).plus(-1);
         self.rows[repeat].graph = Some(Graph {
             connection: match rules.connection {
                 Connection::Connected if has_tree_size => Connection::Tree,
                 other => other,
             },
+            direction: rules.direction,
             has_no_loops: !rules.allows_loops,
             has_no_repeats: !rules.allows_repeats,
         });

@@ -11,13 +11,13 @@ const MOST_HOPS: usize = 4;
 pub const LARGEST_NUMBER: i128 = 9 * 10i128.pow(18);
 
 impl Layout {
-    pub(super) fn low_end(&self, limits: &Limits) -> Option<Term> {
+    pub fn low_end(&self, limits: &Limits) -> Option<Term> {
         let stated = self.tightest(&limits.low.stated, Function::Max);
         let implied = || constant(self.span(limits, 0).low);
         stated.or_else(implied).or_else(|| self.tightest(&limits.low.partial, Function::Min))
     }
 
-    pub(super) fn high_end(&self, limits: &Limits) -> Option<Term> {
+    pub fn high_end(&self, limits: &Limits) -> Option<Term> {
         let stated = self.tightest(&limits.high.stated, Function::Min);
         let implied = || constant(self.span(limits, 0).high);
         stated.or_else(implied).or_else(|| self.tightest(&limits.high.partial, Function::Max))

@@ -1,14 +1,14 @@
 //! Completes the outline: each field gets a domain from its facts, and each repeat its form.
 
+use super::conditions::says_ends_differ;
 use super::extent::LARGEST_NUMBER;
-use super::spelling::whole;
-use super::{Layout, Limit};
+use super::{Facts, Layout, Limit};
 use crate::claim::{Choice, Graph};
 use crate::math::term::Term;
 use crate::reason::{Read, Reason, require};
 use gavel_input::description::outline::{
-    Alphabet, Connection, Domain, EdgeRules, Entry, FieldId, Form, Formula, Length, Modifier,
-    Outline, RepeatId, Sign, Test, WordPart,
+    Alphabet, Connection, Direction, Domain, EdgeRules, Entry, Field, FieldId, Form, Formula,
+    Length, Modifier, Outline, RepeatId, WordPart,
 };
 
 impl Layout {
@@ -17,8 +17,19 @@ impl Layout {
         for (id, field) in outline.fields.iter_mut().enumerate() {
             field.domain = field.domain.take().or_else(|| self.domain(id));
             field.modifiers.sort_by_key(|it| !it.is_order());
-            if field.domain.is_none() {
-                field.modifiers.clear();
+            if field.modifiers.contains(&Modifier::Increasing) {
+                field.modifiers.retain(|it| ![Modifier::Sorted, Modifier::Distinct].contains(it));
+            }
+            if !field.has_bounds() {
+                *field = Field {
+                    name: field.name.clone(),
+                    block: field.block,
+                    length: field.length.clone(),
+                    ..Field::default()
+                };
+            } else if self.is_permutation(id) {
+                field.domain = None;
+                field.modifiers = vec![Modifier::Permutation];
             }
             if self.facts[id].is_joined {
                 field.length = None;
@@ -27,7 +38,7 @@ impl Layout {
         for repeat in 0..self.rows.len() {
             let body = outline.repeats[repeat].bodies[0];
             if let Some(edges) = self.edges(repeat) {
-                self.require_plain_edges(repeat)?;
+                self.require_plain_edges(repeat, &edges)?;
                 outline.repeats[repeat].form = edges;
                 outline.blocks[body].entries.truncate(1);
             } else if let Some(form) = self.distinct_form(repeat, &outline) {
@@ -41,16 +52,28 @@ impl Layout {
         let is_end = |repeat| {
             self.edges(repeat).is_some() && self.ends(repeat).is_some_and(|ends| ends.contains(&id))
         };
-        self.field(id).domain.is_some()
+        self.field(id).has_bounds()
             || self.domain(id).is_some()
             || self.outline.blocks[self.field(id).block].repeat.is_some_and(is_end)
+    }
+
+    fn is_permutation(&self, id: FieldId) -> bool {
+        let (field, values) = (self.field(id), &self.facts[id].values);
+        field.domain.is_none()
+            && field.modifiers == [Modifier::Distinct]
+            && self.facts[id].choices.is_empty()
+            && self.rank(id) == 1
+            && self.low_end(values) == Some(Term::number(1))
+            && self.high_end(values).as_ref() == self.counts_of(id).first()
     }
 
     fn distinct_form(&self, repeat: RepeatId, outline: &Outline) -> Option<Form> {
         let bodies = &outline.repeats[repeat].bodies;
         let first_line = outline.first_line(bodies[0]);
         if let ([only], 1, 1) = (first_line, bodies.len(), outline.blocks[bodies[0]].entries.len())
-            && self.is_list(*only)
+            && self.rank(*only) == 2
+            // Otherwise each row is a permutation.
+            && self.high_end(&self.facts[*only].values).as_ref() != self.counts_of(*only).first()
             && outline.fields[*only].modifiers.last() == Some(&Modifier::Distinct)
         {
             return Some(Form::Matrix);
@@ -82,13 +105,23 @@ impl Layout {
         let vertices = match to.high.stated.first() {
             _ if is_tree => self.count(repeat).plus(1),
             Some(last) => last.clone().plus(is_zero_based.into()),
-            None => Term::Field(self.ids().find(|&it| self.field(it).name == "N")?, Vec::new()),
+            None => Term::Field(
+                self.ids().find(|&it| self.field(it).name.eq_ignore_ascii_case("n"))?,
+                Vec::new(),
+            ),
         };
         let has_no_loops = graph.has_no_loops
-            || self.conditions(body).any(|it| *it == ends_differ(ends))
+            || self.conditions(body).any(|it| says_ends_differ(it, ends))
             || least_difference > Some(0);
         let rules = EdgeRules {
             connection: graph.connection,
+            direction: match self.direction {
+                Some(Direction::Directed) if !is_tree && least_difference.is_none() => {
+                    graph.direction.max(Direction::Directed)
+                }
+                _ => graph.direction,
+            },
+            reach: rows.reach.clone(),
             is_ordered: least_difference.is_some(),
             allows_loops: !is_tree && !has_no_loops,
             allows_repeats: !is_tree && !graph.has_no_repeats && rows.distinct_fields.is_none(),
@@ -98,11 +131,36 @@ impl Layout {
         Some(Form::Edges { vertices, rules })
     }
 
-    fn require_plain_edges(&self, repeat: RepeatId) -> Read {
-        let Some(ends) = self.ends(repeat) else { return Ok(()) };
+    /// The form must say all that is known of the ends.
+    fn require_plain_edges(&self, repeat: RepeatId, form: &Form) -> Read {
+        let (Some(ends), Form::Edges { vertices, rules }) = (self.ends(repeat), form) else {
+            return Ok(());
+        };
+        let first = i64::from(!rules.is_zero_based);
+        let last = Term::from(vertices).plus(first - 1);
+        let is_from =
+            |it: &Term| matches!(it.linear(), (Some(rest), 0 | 1) if rest.field() == Some(ends[0]));
+        let has_own_bounds = |id: FieldId| {
+            let Facts { values, choices, .. } = &self.facts[id];
+            let is_below_other = rules.is_ordered && !rules.allows_loops && id == ends[0];
+            !choices.is_empty()
+                || values
+                    .low
+                    .stated
+                    .iter()
+                    .any(|it| it.integer().is_none_or(|it| it > first) && !is_from(it))
+                || values
+                    .high
+                    .stated
+                    .iter()
+                    .any(|it| *it != last && !(is_below_other && *it == last.clone().plus(-1)))
+        };
+        require(
+            !ends.into_iter().any(has_own_bounds),
+            Reason::NoNotation("a graph whose ends have these bounds"),
+        )?;
         let entries = &self.outline.blocks[self.field(ends[0]).block].entries;
-        let is_implied =
-            |it: &Entry| matches!(it, Entry::Condition { test, .. } if *test == ends_differ(ends));
+        let is_implied = |it: &Entry| matches!(it, Entry::Condition { test, .. } if says_ends_differ(test, ends));
         let is_plain = entries[1..].iter().all(is_implied)
             && ends.iter().all(|&it| self.field(it).modifiers.is_empty());
         require(is_plain, Reason::NoNotation("a further condition on the edges of a graph"))
@@ -130,7 +188,7 @@ impl Layout {
         }
     }
 
-    fn alphabet(&self, id: FieldId) -> Option<Alphabet> {
+    pub fn alphabet(&self, id: FieldId) -> Option<Alphabet> {
         let facts = &self.facts[id];
         let digit =
             |limit: &Limit| char::from_digit(limit.stated.first()?.integer()?.try_into().ok()?, 10);
@@ -167,10 +225,6 @@ impl Layout {
     fn bound(&self, id: FieldId, end: Term) -> Option<Formula> {
         self.spell(&end, self.field(id).block).ok()
     }
-}
-
-fn ends_differ([from, to]: [FieldId; 2]) -> Test {
-    Test::comparison(whole(from), Sign::Unequal, whole(to))
 }
 
 /// `None` unless there are choices, and all are characters.

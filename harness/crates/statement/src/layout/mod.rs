@@ -1,8 +1,9 @@
 //! The outline of a description that is being read, and what has been said about each of its names.
 //!
-//! `claims` enters a sentence. It uses `relations`, `facts`, `conditions`, `spelling` and `names`,
+//! `claims` enters a sentence. It uses `chains`, `relations`, `facts`, `conditions`, `spelling` and `names`,
 //! and each of those uses only the later ones. `finish` turns the facts into bounds.
 
+mod chains;
 mod claims;
 mod conditions;
 mod existing;
@@ -15,7 +16,9 @@ mod spelling;
 
 use crate::claim::{Choice, Graph};
 use crate::math::term::Term;
-use gavel_input::description::outline::{BlockId, Entry, Field, FieldId, Outline, RepeatId};
+use gavel_input::description::outline::{
+    BlockId, Direction, Entry, Field, FieldId, Formula, Name, Outline, Reach, RepeatId,
+};
 
 #[derive(Clone, Default)]
 pub struct Layout {
@@ -25,10 +28,11 @@ pub struct Layout {
     pub facts: Vec<Facts>,
     /// For each repeat.
     pub rows: Vec<Rows>,
-    /// A name that stands for the length of a string.
-    length_alias: Option<(String, Term)>,
-    /// The notation cannot say that directed edges lead everywhere.
-    pub is_directed: bool,
+    /// The names that stand for the length of a string.
+    length_aliases: Vec<(String, Term)>,
+    /// What the statement says of its edges. `None` if it speaks of both kinds.
+    pub direction: Option<Direction>,
+    pub test_count: Option<FieldId>,
 }
 
 #[derive(Clone)]
@@ -38,10 +42,13 @@ pub struct Rows {
     /// No two agree in this many of their first fields.
     pub distinct_fields: Option<usize>,
     pub graph: Option<Graph>,
+    pub reach: Option<Reach<Formula>>,
 }
 
 #[derive(Clone, Default)]
 pub struct Facts {
+    /// The statement's name for it, if another field has that too.
+    pub shared_name: Option<String>,
     /// The statement gives it an index for its row.
     pub has_row_index: bool,
     /// Of a list, if that is not 1.
@@ -88,6 +95,36 @@ impl Layout {
 
     pub fn field(&self, id: FieldId) -> &Field {
         &self.outline.fields[id]
+    }
+
+    pub fn written_name(&self, id: FieldId) -> &str {
+        self.facts[id].shared_name.as_ref().unwrap_or(&self.field(id).name)
+    }
+
+    /// It is the count of a repeat, or the length of a list.
+    pub fn is_count(&self, id: FieldId) -> bool {
+        let lengths = self.outline.fields.iter().flat_map(|it| &it.length);
+        let mut sizes = self.outline.repeats.iter().map(|it| &it.count).chain(lengths);
+        sizes.any(|it| it.names() == [Name::Field(id)])
+    }
+
+    /// Only the kinds of one repeat may share a name in the description.
+    pub fn rename_twins(&mut self) {
+        for id in self.ids().filter(|&it| self.field(it).domain.is_none()).collect::<Vec<_>>() {
+            let Field { name, block, .. } = self.field(id).clone();
+            let repeat_of = |block: BlockId| self.outline.blocks[block].repeat;
+            let is_twin = |name: &str, other: &Field| {
+                other.name == name
+                    && (other.block == block || repeat_of(other.block) != repeat_of(block))
+            };
+            let is_taken = |name: &str, fields: &[Field]| fields.iter().any(|it| is_twin(name, it));
+            if is_taken(&name, &self.outline.fields[..id]) {
+                let mut numbered = (2..).map(|it| format!("{name}_{it}"));
+                self.outline.fields[id].name =
+                    numbered.find(|it| !is_taken(it, &self.outline.fields)).unwrap_or_default();
+                self.facts[id].shared_name = Some(name);
+            }
+        }
     }
 
     pub fn is_list(&self, id: FieldId) -> bool {

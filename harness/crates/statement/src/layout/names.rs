@@ -1,7 +1,7 @@
 //! Finds the fields that the names in a formula mean.
 
 use super::Layout;
-use crate::claim::ONLY_STRING;
+use crate::claim::{ONLY_STRING, Sentence};
 use crate::math::term::Term;
 use crate::reason::{Read, Reason};
 use gavel_input::description::model::Operator;
@@ -12,25 +12,37 @@ const INDEX_LETTERS: [&str; 2] = ["i", "j"];
 /// One way to read a formula that holds for several fields.
 #[derive(Clone, Copy)]
 pub struct Context {
-    /// One kind of query.
-    pub kind: Option<BlockId>,
+    /// Its names come first, and it is the only kind of query whose names count.
+    pub block: Option<BlockId>,
     /// `x_i` means `x1`, or `x2`, where the input has those.
     pub number: char,
 }
 
+impl Context {
+    fn all_in(block: Option<BlockId>) -> impl Iterator<Item = Self> {
+        ('0'..='4').map(move |number| Self { block, number })
+    }
+}
+
 impl Layout {
+    pub(super) fn contexts_of(&self, sentence: &Sentence) -> Vec<Context> {
+        match sentence.block {
+            Some(block) if sentence.kinds.is_empty() => Context::all_in(Some(block)).collect(),
+            _ => self.contexts(&sentence.kinds),
+        }
+    }
+
     /// `kinds` are the first tokens of the queries that are meant; none means all.
     pub(super) fn contexts(&self, kinds: &[String]) -> Vec<Context> {
         let is_meant = |&block: &BlockId| {
             let label = self.outline.first_line(block).first().map(|&it| &self.field(it).name);
-            self.outline.is_kind(block)
-                && (kinds.is_empty() || label.is_some_and(|it| kinds.contains(it)))
+            match kinds {
+                [] => block != ROOT,
+                _ => self.outline.is_kind(block) && label.is_some_and(|it| kinds.contains(it)),
+            }
         };
-        let blocks = (0..self.outline.blocks.len())
-            .filter(is_meant)
-            .map(Some)
-            .chain(kinds.is_empty().then_some(None));
-        blocks.flat_map(|kind| ('0'..='4').map(move |number| Context { kind, number })).collect()
+        let blocks = (0..self.outline.blocks.len()).filter(is_meant).map(Some);
+        blocks.chain(kinds.is_empty().then_some(None)).flat_map(Context::all_in).collect()
     }
 
     /// The terms, in each way that they can be read.
@@ -48,7 +60,7 @@ impl Layout {
 
     /// A count or a length of the input's format. Indices mean the current row there.
     pub(super) fn resolve_size(&self, size: &Term, block: BlockId) -> Read<Term> {
-        let context = Context { kind: Some(block), number: '1' };
+        let context = Context { block: Some(block), number: '1' };
         size.map(&|name, indices| match self.find(name, context) {
             Some(id) if self.field(id).block == block => Ok(Term::Field(id, Vec::new())),
             _ => self.resolve(&Term::Name(name.to_owned(), indices.to_vec()), context),
@@ -80,10 +92,23 @@ impl Layout {
                 return self.indexed(field, row, context);
             }
         }
-        if let Some(field) = self.find(name, context) {
+        // A list and a single number may share a name.
+        let suits = |&id: &FieldId| self.is_list(id) != indices.is_empty();
+        let namesakes = self.namesakes(name, context);
+        let is_own = |&id: &FieldId| {
+            context.block == Some(self.field(id).block)
+                && self.field(id).block != ROOT
+                && !self.outline.is_kind(self.field(id).block)
+        };
+        if let Some(field) = namesakes
+            .iter()
+            .copied()
+            .find(|it| is_own(it) || suits(it))
+            .or(namesakes.first().copied())
+        {
             return self.indexed(field, indices, context);
         }
-        if let Some((_, length)) = self.length_alias.as_ref().filter(|(alias, _)| alias == name) {
+        if let Some((_, length)) = self.length_aliases.iter().find(|(alias, _)| alias == name) {
             let string = |name: &str, indices: &[Term]| {
                 self.find(name, context).and_then(|it| self.indexed(it, indices, context)).ok_or(())
             };
@@ -99,19 +124,26 @@ impl Layout {
         Some(first.with(Operator::Multiply, rest))
     }
 
-    /// The case of a letter counts only where the input has both.
     pub(super) fn find(&self, name: &str, context: Context) -> Option<FieldId> {
+        self.namesakes(name, context).first().copied()
+    }
+
+    /// The likeliest first. The case of a letter counts only where the input has both.
+    fn namesakes(&self, name: &str, context: Context) -> Vec<FieldId> {
         let name = name.replace('\'', "_");
-        let visible = self.ids().filter(|&id| {
-            let block = self.field(id).block;
-            !self.outline.is_kind(block) || context.kind == Some(block)
-        });
+        let is_around = |id: FieldId| {
+            context.block.is_some_and(|it| self.outline.is_inside(it, self.field(id).block))
+        };
+        let is_visible =
+            |&id: &FieldId| is_around(id) || !self.outline.is_kind(self.field(id).block);
         let needs_same_case = self.has_field(&name) || INDEX_LETTERS.contains(&name.as_str());
         let is_named = |&id: &FieldId| match needs_same_case {
-            true => self.field(id).name == name,
-            false => self.field(id).name.eq_ignore_ascii_case(&name),
+            true => self.written_name(id) == name,
+            false => self.written_name(id).eq_ignore_ascii_case(&name),
         };
-        visible.rev().find(is_named)
+        let mut namesakes = Vec::from_iter(self.ids().rev().filter(is_visible).filter(is_named));
+        namesakes.sort_by_key(|&id| !is_around(id));
+        namesakes
     }
 
     pub fn has_field(&self, name: &str) -> bool {
@@ -140,6 +172,10 @@ impl Layout {
         if indices.len() == most + 1 && self.field(id).block != ROOT && !facts.has_row_index {
             // The number of the test or the query.
             indices.remove(0).letter()?;
+        }
+        if self.rank(id) == 2 && indices == [Term::index("j")] {
+            // The position in a row.
+            indices.insert(0, Term::index("i"));
         }
         let missing = INDEX_LETTERS.iter().take(self.rank(id)).skip(indices.len());
         indices.extend(missing.map(|letter| Term::index(letter)));

@@ -122,7 +122,7 @@ impl Layout {
         let is_known = limit.last_field().is_none_or(|other| other < id)
             && !limit.parts().iter().any(|it| matches!(it, Term::Symbol(_)));
         let is_exact = gap == 0 || self.facts[id].decimals.is_none();
-        let is_open = self.field(id).domain.is_none();
+        let is_open = !self.field(id).has_bounds();
         if !is_open || !is_exact || !is_known || !letters_agree(&[term, limit]) {
             return None;
         }

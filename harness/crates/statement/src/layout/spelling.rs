@@ -23,11 +23,11 @@ impl Layout {
     }
 
     pub fn add_repeat(&mut self, parent: BlockId, count: Formula, first_index: i64) -> RepeatId {
-        self.rows.push(Rows { first_index, distinct_fields: None, graph: None });
+        self.rows.push(Rows { first_index, distinct_fields: None, graph: None, reach: None });
         self.outline.add_repeat(parent, count)
     }
 
-    pub(super) fn spell(&self, term: &Term, block: BlockId) -> Read<Formula> {
+    pub fn spell(&self, term: &Term, block: BlockId) -> Read<Formula> {
         let negated = |it: Formula| Formula::Negated(Box::new(it));
         Ok(match term {
             Term::Number(digits) => match digits.strip_prefix('-') {
@@ -95,7 +95,9 @@ impl Layout {
                 let summed = self.spell_summed(&arguments[0], block)?;
                 Ok(Formula::Call(outline::Function::Sum, vec![summed]))
             }
-            (Function::Count, _) => self.spell_count(arguments, block),
+            (Function::Count | Function::CountInEach, _) => {
+                self.spell_count(function, arguments, block)
+            }
             (Function::List, _) => Err(Reason::NoNotation("a tuple in this place")),
         }
     }
@@ -111,7 +113,7 @@ impl Layout {
         self.spell(term, home)
     }
 
-    fn spell_count(&self, arguments: &[Term], block: BlockId) -> Read<Formula> {
+    fn spell_count(&self, function: Function, arguments: &[Term], block: BlockId) -> Read<Formula> {
         let [list, symbol] = arguments else { return Err(Reason::Wording) };
         let id = list.whole_field().ok_or(OUT_OF_REACH)?;
         let symbol = match symbol {
@@ -122,7 +124,8 @@ impl Layout {
         };
         let is_in_one_row =
             self.facts[id].has_row_index && self.outline.is_inside(block, self.field(id).block);
-        require(!is_in_one_row, OUT_OF_REACH)?;
+        let is_grid = self.facts[id].has_row_index && (self.is_word(id) || self.is_list(id));
+        require(is_in_one_row == (is_grid && function == Function::CountInEach), OUT_OF_REACH)?;
         Ok(Formula::Call(outline::Function::Count, vec![whole(id), symbol]))
     }
 }

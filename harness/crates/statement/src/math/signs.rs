@@ -18,7 +18,9 @@ const COMMANDS: &[(&str, &str)] = &[
     ("⌋", "rfloor"),
     ("⌈", "lceil"),
     ("⌉", "rceil"),
-    ("%", "bmod %"),
+    ("%", "bmod mod %"),
+    ("_", "_"),
+    ("#", "#"),
     ("÷", "frac dfrac tfrac"),
     (" then ", "implies Rightarrow rightarrow Longrightarrow"),
     (" ", ", ; : ! quad qquad enspace"),
@@ -47,13 +49,25 @@ const SPELLINGS: &[(&str, &str)] = &[
     ("'", "′ ^{'}"),
     (" then ", "⇒ ⟹"),
     (" ", "\u{3000} \u{a0} \u{2009} ~"),
+    ("_1", "₁"),
+    ("_2", "₂"),
+    ("_i", "ᵢ"),
+    ("_n", "ₙ"),
     ("000", "{,}000 ,000"),
     ("", "$ ** \u{200b} \u{8}"),
 ];
 /// A symbol in a statement, such as the `#` of a grid, stands between two of these.
 pub const QUOTE: char = '`';
 
+pub fn without_bullet(line: &str) -> &str {
+    let line = line.trim();
+    ["- ", "* ", "• ", "・"].iter().find_map(|it| line.strip_prefix(it)).unwrap_or(line).trim()
+}
+
 pub fn normalise(line: &str) -> String {
+    if line.trim().is_empty() {
+        return String::new();
+    }
     let pieces = line.split(QUOTE).enumerate().map(|(at, piece)| match at % 2 {
         0 if at > 0 && piece.trim() == "~" => "-".to_owned(),
         0 => with_one_spelling(&without_commands(piece)),
@@ -71,6 +85,7 @@ fn with_one_spelling(text: &str) -> String {
 /// An unknown command stays, as a word.
 fn without_commands(mut text: &str) -> String {
     let mut plain = String::new();
+    let is_digit = |it: char| it.is_ascii_digit();
     let is_among = |names: &str, name: &str| names.split(' ').any(|it| it == name);
     while let Some((before, after)) = text.split_once('\\') {
         plain.push_str(before);
@@ -80,10 +95,16 @@ fn without_commands(mut text: &str) -> String {
         let argument = rest.trim_start().strip_prefix('{').and_then(|it| it.split_once('}'));
         text = rest;
         match (COMMANDS.iter().find(|(_, names)| is_among(names, name)), argument) {
+            // As in `998\,244\,353`.
+            _ if name == "," && plain.ends_with(is_digit) && rest.starts_with(is_digit) => {}
             (Some((sign, _)), _) => plain.push_str(sign),
             (_, Some((_, after))) if is_among(LAYOUT, name) => text = after,
             (_, Some((shown, after))) if is_among(FONTS, name) && !shown.contains('{') => {
-                plain.push_str(shown);
+                plain.push_str(&if shown.contains(' ') {
+                    without_commands(shown)
+                } else {
+                    shown.to_owned()
+                });
                 text = after;
             }
             // As in `{\rm query}`.

@@ -25,6 +25,8 @@ pub enum Function {
     Bars,
     Sum,
     Count,
+    /// For a grid, it is the count in each row.
+    CountInEach,
     /// A tuple or a set.
     List,
 }
@@ -190,6 +192,20 @@ impl Term {
         match self {
             Self::Call(Function::List, arguments) => Self::Call(function, arguments),
             only => Self::Call(function, vec![only]),
+        }
+    }
+
+    pub fn is_tuple(&self) -> bool {
+        matches!(self, Self::Call(Function::List, _))
+    }
+
+    /// The `q` of `2q`.
+    pub fn without_factor(&self) -> Option<&Self> {
+        match self {
+            Self::Binary(Operator::Multiply, factor, rest) if factor.integer().is_some() => {
+                Some(rest)
+            }
+            _ => None,
         }
     }
 

@@ -1,104 +1,109 @@
-//! Splits a statement into its sections, from Markdown, HTML or the text that a browser copies.
+//! Splits a statement into its parts, from Markdown, HTML or the text that a browser copies.
 
 pub mod allowance;
+pub mod flattened;
+pub mod header;
 mod html;
 mod katex;
+pub mod samples;
+mod sections;
+#[cfg(test)]
+mod tests;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Part {
-    Task,
-    Constraints,
-    Input,
-    Output,
-    SampleInput,
-    Other,
-}
+use anyhow::{Result, ensure};
+use flattened::{Doubt, Restorer};
+use header::Header;
+use samples::Sample;
+use sections::{Part, Section, sections};
 
-const HEADINGS: [(Part, &str); 6] = [
-    (Part::Task, "problem statement|statement|問題文"),
-    (Part::Constraints, "constraints|constraint|制約"),
-    (Part::Input, "input|inputs|input format|入力"),
-    (Part::Output, "output|outputs|output format|出力"),
-    (Part::SampleInput, "sample input|```input|入力例"),
-    (
-        Part::Other,
-        "sample output|```output|出力例|note|notes|partial score|input and output|注記|注釈|注意|部分点|入出力",
-    ),
+/// Without markup and samples.
+const LONGEST_PROSE_BYTES: usize = 128 << 10;
+const MOST_SECTIONS: usize = 500;
+const INTERACTIVE_WORDS: [&str; 4] = [
+    "is an interactive problem",
+    "is an interactive task",
+    "problem is interactive",
+    "インタラクティブな問題",
 ];
 
 /// The statement in one language.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Page {
     pub task: String,
     pub constraints: String,
     pub input: String,
     pub output: String,
-    pub samples: Vec<String>,
+    pub samples: Vec<Sample>,
+    pub is_interactive: bool,
+    /// Its formulas have lost their indices and exponents.
+    is_flattened: bool,
 }
 
-/// One for each language in the text. A text with no headings is a list of constraints.
-pub fn pages(text: &str) -> Vec<Page> {
-    let text = html::without_markup(&text.trim_start_matches('\u{feff}').replace("\r\n", "\n"));
-    let sections = sections(&text);
-    let is_prose =
-        |part: Part| part != Part::SampleInput && (part != Part::Other || sections.len() == 1);
-    let has_mathml = katex::has_mathml(
-        &sections.iter().filter(|it| is_prose(it.0)).map(|it| it.1.as_str()).collect::<String>(),
+/// With a page for each language in the text. A text with no headings is a list of constraints, or
+/// else the section on the input.
+pub fn read(text: &str) -> Result<(Header, Vec<Page>)> {
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let mut sections = sections(&html::without_markup(&text));
+    let (header, task) = header::read(&sections[0].body);
+    sections[0].body = task.to_owned();
+    let is_prose = |it: &&Section| {
+        [Part::Task, Part::Constraints, Part::Input, Part::Output].contains(&it.part)
+            || sections.len() == 1
+    };
+    let prose = String::from_iter(sections.iter().filter(is_prose).map(|it| &*it.body));
+    ensure!(
+        prose.len() <= LONGEST_PROSE_BYTES && sections.len() <= MOST_SECTIONS,
+        "the statement has more than 128 KiB of text or {MOST_SECTIONS} headings; give only the problem's own text"
     );
-    if sections.iter().all(|(part, _)| *part == Part::Other) {
-        return vec![Page { constraints: katex::restore(&text, has_mathml), ..Page::default() }];
+    let has_mathml = katex::has_mathml(&prose);
+    if let [only] = sections.as_slice() {
+        let text = katex::restore(&only.body, has_mathml);
+        let is_flattened = flattened::is_flattened(&text);
+        let constraints = Page { constraints: text.clone(), is_flattened, ..Page::default() };
+        return Ok((
+            header,
+            vec![constraints, Page { input: text, is_flattened, ..Page::default() }],
+        ));
     }
-    let mut pages = vec![Page::default()];
-    for (part, body) in sections {
-        let last = pages.len() - 1;
-        if pages[last].text_of(part).is_some_and(|text| !text.is_empty()) {
-            pages.push(Page::default());
-        }
-        let last = pages.len() - 1;
-        match pages[last].text_of(part) {
-            Some(text) => *text = katex::restore(&body, has_mathml),
-            None if part == Part::SampleInput => pages[last].samples.push(sample(&body)),
-            None => {}
-        }
-    }
-    pages
+    let languages = sections.chunk_by(|_, next| next.part != Part::Task);
+    let has_task = sections.iter().any(|it| it.part == Part::Task);
+    Ok((header, languages.skip(has_task.into()).map(|it| Page::of(it, has_mathml)).collect()))
 }
 
 impl Page {
-    fn text_of(&mut self, part: Part) -> Option<&mut String> {
-        match part {
-            Part::Task => Some(&mut self.task),
-            Part::Constraints => Some(&mut self.constraints),
-            Part::Input => Some(&mut self.input),
-            Part::Output => Some(&mut self.output),
-            Part::SampleInput | Part::Other => None,
+    fn of(sections: &[Section], has_mathml: bool) -> Self {
+        let text_of = |parts: &[Part]| {
+            let own = sections.iter().filter(|it| parts.contains(&it.part));
+            // Some archives have escaped the signs twice.
+            let text = String::from_iter(own.map(|it| &*it.body));
+            katex::restore(&html_escape::decode_html_entities(&text), has_mathml)
+        };
+        let task = text_of(&[Part::Start, Part::Task]);
+        let (constraints, input) = (text_of(&[Part::Constraints]), text_of(&[Part::Input]));
+        Self {
+            is_interactive: INTERACTIVE_WORDS.iter().any(|it| task.replace('*', "").contains(it))
+                || sections.iter().any(|it| it.part == Part::Interaction),
+            is_flattened: flattened::is_flattened(&format!("{constraints}{input}")),
+            output: text_of(&[Part::Output]),
+            samples: samples::samples(sections),
+            task,
+            constraints,
+            input,
         }
     }
-}
 
-fn sections(text: &str) -> Vec<(Part, String)> {
-    let mut sections = vec![(Part::Other, String::new())];
-    for line in text.split_inclusive('\n') {
-        let last = sections.len() - 1;
-        match heading(line) {
-            Some(part) => sections.push((part, String::new())),
-            None => sections[last].1.push_str(line),
+    /// With its formulas restored, and those of them about the input that can be read in two ways.
+    /// For the doubts in `other_way`, the second reading is taken.
+    pub fn restored(&self, other_way: &[Doubt]) -> (Self, Vec<Doubt>) {
+        if !self.is_flattened {
+            return (self.clone(), Vec::new());
         }
+        let mut restorer = Restorer::new(&format!("{}{}", self.constraints, self.input), other_way);
+        let mut restore = |text: &str| restorer.restore(&flattened::with_whole_lines(text));
+        let (constraints, input) = (restore(&self.constraints), restore(&self.input));
+        let doubts = restorer.doubts.clone();
+        let mut restore = |text: &str| restorer.restore(&flattened::with_whole_lines(text));
+        let (task, output) = (restore(&self.task), restore(&self.output));
+        (Self { task, constraints, input, output, ..self.clone() }, doubts)
     }
-    sections
-}
-
-fn heading(line: &str) -> Option<Part> {
-    let is_decoration = |it: char| it.is_whitespace() || it.is_numeric() || "#*:".contains(it);
-    let title = line.trim_end().trim_end_matches("Copy").trim_matches(is_decoration).to_lowercase();
-    let known = HEADINGS.iter().find(|(_, titles)| titles.split('|').any(|it| it == title));
-    let is_markdown_heading = line.starts_with("## ") && title.starts_with(char::is_alphabetic);
-    known.map(|(part, _)| *part).or(is_markdown_heading.then_some(Part::Other))
-}
-
-/// Without the page's button and the fences of Markdown.
-fn sample(body: &str) -> String {
-    let is_frame = |line: &&str| ["", "Copy"].contains(&line.trim()) || line.starts_with("```");
-    let lines = body.lines().skip_while(is_frame).take_while(|line| !line.starts_with("```"));
-    lines.flat_map(|line| [line, "\n"]).collect()
 }

@@ -50,9 +50,10 @@ pub fn counting(tokens: &[Token]) -> Option<Vec<Claim>> {
         _ => return None,
     };
     let (list, symbols) = list_and_symbols(&parts, &others)?;
+    let function = if is_of_each(&parts, list) { Function::CountInEach } else { Function::Count };
     let (list, amount) = (Term::parse(list)?, Term::parse(amount)?);
     let count =
-        |symbol: &str| Term::Call(Function::Count, vec![list.clone(), Term::Symbol(symbol.into())]);
+        |symbol: &str| Term::Call(function, vec![list.clone(), Term::Symbol(symbol.into())]);
     Some(symbols.into_iter().map(|it| bound.on(count(it), amount.clone()).into()).collect())
 }
 
@@ -92,6 +93,24 @@ fn parts(token: &Token) -> Option<Vec<Part<'_>>> {
             .collect(),
     });
     Some(pieces.collect())
+}
+
+/// "`S_i` has an `x`" is about each row of a grid. With `S_1, …, S_H` or `S_{i,j}` it is about all.
+fn is_of_each(parts: &[Part], list: &str) -> bool {
+    let is_word = |part: &Part, words| matches!(part, Part::Word(word) if word.is_among(words));
+    let names_row = !list.contains('…')
+        && Term::parse(list).is_some_and(|it| match it.indices() {
+            [index] => index.letter().is_some_and(|it| it.len() == 1),
+            all => all.is_empty(),
+        });
+    let says_each = list.contains('_') || parts.iter().any(|it| is_word(it, "contains is string"));
+    // As in "there is an `i` such that `S_i` has an `x`".
+    let is_of_some =
+        is_word(&parts[0], "occurs") && parts.iter().any(|it| is_word(it, "contains is"));
+    let is_of_cells =
+        parts.iter().any(|it| is_word(it, "cell") || matches!(it, Part::Equation(..)));
+    let has_owner = list != ONLY_STRING || parts.iter().any(|it| is_word(it, "string"));
+    names_row && says_each && has_owner && !is_of_some && !is_of_cells
 }
 
 fn is_one(part: &Part) -> bool {

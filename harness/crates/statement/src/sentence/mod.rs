@@ -8,7 +8,7 @@ mod subject;
 mod tokens;
 mod wording;
 
-use crate::claim::{Claim, Sentence};
+use crate::claim::{Claim, ONLY_STRING, Sentence};
 use crate::math::formula::Formula;
 use crate::math::signs::QUOTE;
 use crate::math::term::{Relation, Term};
@@ -19,7 +19,7 @@ use places::{graph, points};
 use queries::{about_kinds, take_kinds};
 use subject::about_subject;
 use tokens::{Token, has};
-use wording::SENTENCES;
+use wording::{BORDER, MOST_COPIES, SENTENCES};
 
 const LONGEST_LINE: usize = 600;
 
@@ -36,6 +36,13 @@ pub fn read(line: &str) -> Read<Vec<Sentence>> {
         .collect()
 }
 
+/// All runs of letters that are no known word. Names are among them.
+pub fn unknown_words(line: &str) -> Vec<String> {
+    let tokens = tokens::sentences(line).concat();
+    let unquoted = tokens.iter().filter_map(Token::text).flat_map(|it| it.split(QUOTE).step_by(2));
+    unquoted.flat_map(|it| it.split([' ', ',', '.', '(', ')', ':'])).map(str::to_owned).collect()
+}
+
 /// The likeliest cause that no rule fits the sentence.
 fn obstacle(tokens: &[Token]) -> Reason {
     let is_word = |it: &&str| {
@@ -43,9 +50,9 @@ fn obstacle(tokens: &[Token]) -> Reason {
             && (it.len() > 2 && !it.starts_with(char::is_uppercase) || it.len() > 3)
     };
     let unquoted = tokens.iter().filter_map(Token::text).flat_map(|it| it.split(QUOTE).step_by(2));
-    let mut words = unquoted.flat_map(|it| it.split([' ', ',', '.'])).filter(is_word);
+    let words = unquoted.flat_map(|it| it.split([' ', ',', '.'])).filter(is_word);
     let mut formulas = tokens.iter().filter_map(Token::relation);
-    match (words.next(), formulas.find(|it| Formula::parse(it).is_none())) {
+    match (words.max_by_key(|it| it.len()), formulas.find(|it| Formula::parse(it).is_none())) {
         (Some(word), _) => Reason::UnknownWords(word.to_owned()),
         (_, Some(formula)) => Reason::Formula(formula.to_owned()),
         _ => Reason::Wording,
@@ -72,7 +79,7 @@ fn sentence(mut tokens: Vec<Token>) -> Option<Sentence> {
     let kinds = take_kinds(&mut tokens);
     tokens.retain(|token| !token.is("query"));
     let claims = clause(&tokens).or_else(|| clauses(&tokens))?;
-    Some(Sentence { claims, kinds, spans_tests })
+    Some(Sentence { claims, kinds, spans_tests, block: None })
 }
 
 fn clause(tokens: &[Token]) -> Option<Vec<Claim>> {
@@ -204,6 +211,9 @@ fn whole_sentence(tokens: &[Token]) -> Option<Vec<Claim>> {
                     && it.relation().is_none()
         })
         && tokens.iter().filter_map(Token::text).count() == 2;
+    if let Some(claim) = special_sentence(tokens) {
+        return Some(vec![claim]);
+    }
     if has(tokens, "integer") && only_has("is integer consists") || explains_bars {
         return Some(Vec::new());
     }
@@ -213,4 +223,21 @@ fn whole_sentence(tokens: &[Token]) -> Option<Vec<Claim>> {
         let slots = Slots { subject: None, texts: &texts };
         templates.split(';').map(|it| slots.fill(it).map(Claim::from)).collect()
     })
+}
+
+/// Those whose meaning is no formula.
+fn special_sentence(tokens: &[Token]) -> Option<Claim> {
+    let texts = |phrases: &str| {
+        let whole = |one| phrase(one, tokens).filter(|(_, rest)| rest.is_empty());
+        phrases.split('|').find_map(whole).map(|(texts, _)| texts)
+    };
+    if let Some([symbol]) = texts(BORDER).as_deref() {
+        return Some(Claim::Border(
+            Term::index(ONLY_STRING),
+            symbol.trim_matches(QUOTE).to_owned(),
+        ));
+    }
+    let [one, other] = &texts(MOST_COPIES)?[..] else { return None };
+    let (list, count) = if one.parse::<u32>().is_ok() { (other, one) } else { (one, other) };
+    Some(Claim::MostCopies(Term::parse(list)?, Term::number(count.parse::<u32>().ok()?)))
 }

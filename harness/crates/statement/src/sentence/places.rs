@@ -2,9 +2,9 @@
 
 use super::tokens::{Token, has};
 use crate::claim::{Claim, Graph};
-use gavel_input::description::outline::Connection;
+use gavel_input::description::outline::{Connection, Direction};
 
-const GRAPH_WORDS: &str = "graph tree simple connected reachable no loops repeats no-repeats place \
+const GRAPH_WORDS: &str = "graph tree acyclic simple connected reachable no loops repeats no-repeats place \
                            is and or occurs contains between to pieces";
 const POINT_WORDS: &str = "point place is pieces occurs distinct equal no";
 
@@ -22,7 +22,12 @@ pub fn graph(tokens: &[Token]) -> Option<Vec<Claim>> {
             true => Connection::Connected,
             false => Connection::Any,
         },
-        has_no_loops: has("simple") || lacks("loops"),
+        direction: if has("acyclic") && !has("tree") {
+            Direction::Acyclic
+        } else {
+            Direction::Undirected
+        },
+        has_no_loops: has("simple acyclic") || lacks("loops"),
         has_no_repeats: has("simple") || lacks("repeats") || has("no-repeats"),
     };
     let is_edge = |it: &Token| {

@@ -34,6 +34,10 @@ pub fn about_subject(tokens: &[Token]) -> Option<Vec<Claim>> {
         subject.aspect = Aspect::Itself;
         subject.claim_of_each(Claim::String)?;
     }
+    if matches!(aspect, Aspect::Length | Aspect::SumOfLengths) {
+        let strings = subject.names.iter().filter(|it| matches!(it, Term::Name(..)));
+        subject.claims.extend(strings.cloned().map(Claim::HasLength));
+    }
     subject.read_predicates(rest)?;
     Some(subject.claims)
 }
@@ -100,7 +104,7 @@ impl Subject {
     }
 
     fn is_string(&self) -> bool {
-        self.claims.iter().any(|it| matches!(it, Claim::String(_)))
+        self.claims.iter().any(|it| matches!(it, Claim::String(_) | Claim::HasLength(_)))
     }
 
     /// It is one or more names, and no formula of them.
@@ -137,6 +141,11 @@ impl Subject {
             }
             Meaning::Letters(runs) => {
                 self.choices.extend(runs.iter().cloned().map(Choice::Letters))
+            }
+            Meaning::FirstLetters(ref letters) => {
+                let count = Term::parse(&texts[0])?;
+                self.choices.push(Choice::Letters(letters.clone()));
+                self.claim_of_each(|name| Claim::FirstLetters(name, count.clone()))?;
             }
             Meaning::LetterRange => self.add_choices(&texts.join("-"))?,
             Meaning::String => self.claim_of_each(Claim::String)?,
@@ -238,6 +247,9 @@ fn narrowest(all: &[Choice]) -> Vec<Choice> {
     let is_within = |inner: &Choice, outer: &Choice| match (inner, outer) {
         (Choice::Letters(inner), Choice::Letters(outer)) => {
             inner != outer && outer.contains(inner.start()) && outer.contains(inner.end())
+        }
+        (Choice::Value(value), Choice::Letters(outer)) => {
+            value.parse().is_ok_and(|letter: char| outer.contains(&letter))
         }
         _ => false,
     };

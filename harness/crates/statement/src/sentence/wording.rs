@@ -10,7 +10,7 @@ pub const WORDS: &[(&str, &str)] = &[
     ),
     (
         "",
-        "inclusive|pairwise|mutually|english|element|elements|value|values|number|numbers|sequence|sequences|pair|pairs|tuples|array|whose|that|which|it is guaranteed that|guaranteed|holds|satisfying|satisfies|satisfy|such that|where|for|for a|in|over|across|among|undirected|here|numerical|numeric|from each other|at least one of the following holds|following|variable|variables|within|contained|as|as a|in total|obtained by|respectively|each other|one another|other|tuple|triple|triples|set|ordered pair|ordered pairs|always holds|hold|term|terms|entry|entries|indices|index|represented as|represented by|written|note that|single one|sequence of|it holds that|we have|in decimal|in base ten|in decimal notation|bidirectional",
+        "inclusive|pairwise|mutually|english|latin|these|this|those|element|elements|value|values|number|numbers|sequence|sequences|pair|pairs|tuples|array|whose|that|which|it is guaranteed that|guaranteed|holds|satisfying|satisfies|satisfy|such that|where|for|for a|in|over|across|among|undirected|here|numerical|numeric|from each other|at least one of the following holds|following|variable|variables|within|contained|as|as a|in total|obtained by|respectively|each other|one another|other|tuple|triple|triples|set|ordered pair|ordered pairs|always holds|hold|term|terms|entry|entries|indices|index|represented as|represented by|written|note that|single one|sequence of|it holds that|we have|in decimal|in base ten|in decimal notation|bidirectional",
     ),
     (
         "",
@@ -23,11 +23,11 @@ pub const WORDS: &[(&str, &str)] = &[
     ("tests", "test case|test cases|testcases|tests|cases|テストケース|個のテストケース|ケース"),
     (
         "is",
-        "is|are|is a|be|has|has a|have|have a|equals|equal to|form a|forms a|は|が|には|is given as|are given as|denotes|represents|means|stands for|を表す|を表します|を表している",
+        "is|are|is a|be|will be|will be a|is guaranteed to be|is guaranteed to be a|are guaranteed to be|are guaranteed to form a|can be|must be|has|has a|have|have a|equals|equal to|form a|forms a|は|が|には|is given as|are given as|denotes|represents|means|stands for|を表す|を表します|を表している",
     ),
     (
         "consists",
-        "consists|consist|made of|consisting|composed|formed|made up|made|contains only|からなる|からなり|から成る|から構成される|で構成される|で構成されている|consists solely|consist solely|consisting solely|comprised|comprising|contain only|containing only|で構成された|から構成された|で構成され|から構成され|からなっている|から成り|からなります",
+        "consists|consist|made of|consisting|composed|formed|made up|made|contains only|からなる|からなり|から成る|から構成される|で構成される|で構成されている|consists solely|consist solely|consisting solely|comprised|comprising|comprises|only contains|only contain|will only contain|will contain only|will consist|contain only|containing only|で構成された|から構成された|で構成され|から構成され|からなっている|から成り|からなります",
     ),
     ("and", "and|および|及び|と|かつ|や|and a"),
     ("or", "or|または|又は|もしくは|あるいは|か|or a"),
@@ -50,15 +50,15 @@ pub const WORDS: &[(&str, &str)] = &[
         "permutation",
         "permutation|permutations|rearrangement|順列|並べ替え|並び替え|並べ替えた|並び替えた|並べ替えて得られる|並び替えて得られる|並べ替えたもの|並び替えたもの|からなる順列|rearranging|permuting|並び替えて|並べ替えて|並べかえた|並びかえた|並び換えた|並べ換えた|並び替えてできる|並べ替えてできる|順列である",
     ),
-    ("string", "string|strings|文字列"),
+    ("string", "string|strings|word|words|文字列"),
     ("length", "length|lengths|length-|a length|長さ|長さが|文字数"),
     (
         "character",
-        "character|characters|letter|letters|文字|各文字|i-th character|j-th character|i 文字目|j 文字目",
+        "character|characters|letter|letters|symbol|symbols|文字|各文字|i-th character|j-th character|i 文字目|j 文字目",
     ),
     (
         "lowercase",
-        "lowercase|lower case|lower-case|lowercase alphabets|英小文字|小文字|小文字のアルファベット|アルファベット小文字|英小文字列|アルファベットの小文字|小文字アルファベット|英語の小文字|英語小文字|小文字の英字",
+        "lowercase|small|lower case|lower-case|lowercase alphabets|英小文字|小文字|小文字のアルファベット|アルファベット小文字|英小文字列|アルファベットの小文字|小文字アルファベット|英語の小文字|英語小文字|小文字の英字",
     ),
     (
         "uppercase",
@@ -73,7 +73,7 @@ pub const WORDS: &[(&str, &str)] = &[
     ("", "まで"),
     (
         "at-most",
-        "at most|not exceed|does not exceed|do not exceed|not exceeding|not greater than|no greater than|no more than|less than or equal to|up to|高々|never exceeds|not more than|not larger than|no larger than|最大",
+        "at most|not exceed|does not exceed|do not exceed|doesn't exceed|don't exceed|will not exceed|won't exceed|would not exceed|does not exceeds|cannot exceed|not exceeds|not exceeding|not greater than|no greater than|no more than|less than or equal to|up to|高々|never exceeds|not more than|not larger than|no larger than|最大",
     ),
     (
         "at-least",
@@ -88,14 +88,14 @@ pub const WORDS: &[(&str, &str)] = &[
     ("contains", "contains|contain|containing|含む|includes|include|含みます|含んでいる|持つ"),
     (
         "occurs",
-        "occurs|occur|appears|appear|exists|exist|there is|there are|there exists|there exist|存在する|含まれる|現れる|ある|登場する|occurring|appearing|存在します|含まれます|含まれている|現れます|出現する|あります|存在し",
+        "occurs|occur|appears|appear|exists|exist|there is|there are|there exists|there exist|there's|there will be|存在する|含まれる|現れる|ある|登場する|occurring|appearing|存在します|含まれます|含まれている|現れます|出現する|あります|存在し",
     ),
     ("", "に|の中に"),
     ("equal", "equal|same|等しい|identical|同じ|同一|一致する|等しいです"),
     ("not", "not|でない|ではない|ではありません|does not"),
-    ("first", "first|先頭|最初|1-st|1st|1 文字目|1文字目"),
-    ("second", "second|2-nd|2nd|2 文字目|2文字目"),
-    ("third", "third|3-rd|3rd|3 文字目|3文字目"),
+    ("first", "first|first-type|先頭|最初|1-st|1st|1 文字目|1文字目"),
+    ("second", "second|second-type|2-nd|2nd|2 文字目|2文字目"),
+    ("third", "third|third-type|3-rd|3rd|3 文字目|3文字目"),
     ("fourth", "fourth|4-th|4th|4 文字目|4文字目"),
     ("last", "last|末尾|最後"),
     ("query", "query|queries|event|events|operation|operations|クエリ|イベント|操作"),
@@ -109,7 +109,7 @@ pub const WORDS: &[(&str, &str)] = &[
     ("connected", "connected|連結"),
     (
         "no",
-        "no|neither|nor|does not contain|does not have|without|ない|存在しない|含まない|持たない|含まれない|no two|do not contain|do not have|ありません|存在しません|含みません|持ちません|現れない|含まず|持たず|ことはない",
+        "no|neither|nor|doesn't have|doesn't contain|don't contain|don't have|does not contain|does not have|without|ない|存在しない|含まない|持たない|含まれない|no two|do not contain|do not have|ありません|存在しません|含みません|持ちません|現れない|含まず|持たず|ことはない",
     ),
     (
         "loops",
@@ -140,6 +140,17 @@ pub const WORDS: &[(&str, &str)] = &[
     ("2", "two|twice|二つ|ふたつ"),
     ("3", "three|三つ"),
     ("4", "four"),
+    ("5", "five"),
+    ("6", "six"),
+    (
+        "zero-one",
+        "zeros and ones|zeroes and ones|ones and zeros|ones and zeroes|bits|zeros or ones|zeroes or ones",
+    ),
+    (
+        "acyclic",
+        "acyclic|DAG|directed acyclic|no cycles|no directed cycles|does not contain cycles|閉路を含まない|閉路は存在しない|有向閉路を含まない",
+    ),
+    ("border", "border|on the border|on the boundary|borders|boundary|outermost|perimeter|外周"),
     ("above", "greater than|larger than"),
     ("or-above", "より大きい"),
     ("except", "except|other than|以外"),
@@ -157,10 +168,18 @@ pub const WORDS: &[(&str, &str)] = &[
         "leading-zero",
         "leading zero|leading zeros|leading zeroes|leading `0`|先頭に余分な `0`|先頭に余計な 0|先頭に `0`|先頭に 0",
     ),
-    ("increasing", "strictly increasing|狭義単調増加"),
+    (
+        "increasing",
+        "strictly increasing|increasing|increasing order|sorted in increasing order|狭義単調増加",
+    ),
     (
         "sorted",
-        "non-decreasing|ascending order|sorted in ascending order|広義単調増加|昇順|昇順に並んでいる",
+        "sorted|non-descending order|non-decreasing|non-decreasing order|sorted in non-decreasing order|ascending order|sorted in ascending order|広義単調増加|昇順|昇順に並んでいる",
+    ),
+    ("decreasing", "strictly decreasing|decreasing order|狭義単調減少"),
+    (
+        "reversed",
+        "non-increasing|non-ascending order|non-increasing order|sorted in non-increasing order|広義単調減少",
     ),
     ("digits-long", "digits long"),
     ("decimals", "digits after the decimal point|decimal places|小数点以下|小数第"),
@@ -185,7 +204,13 @@ pub const REWRITES: &[(&str, &str)] = &[
     ("character occurs #", "character X"),
     ("sum length string is|string length sum is", "sum length onlystring is"),
     ("equal length|length is equal string", "equally-long length"),
+    ("consists at-least $ and at-most $", "consists length X to Y"),
+    ("consists at-most $", "consists length at-most X"),
     ("consists $ lowercase", "consists length X lowercase"),
+    ("string $ lowercase", "string length X lowercase"),
+    ("equal to # or to #|is # or to #", "is X or Y"),
+    ("consists $ zero-one", "consists length X zero-one"),
+    ("consists $ digit", "consists length X digit"),
     ("consists $ uppercase", "consists length X uppercase"),
     ("consists between $ and $ lowercase", "consists length X to Y lowercase"),
     ("$ character or-more $ character or-less", "length X to Y"),
@@ -230,6 +255,8 @@ pub enum Meaning {
     Modifier(Modifier),
     Letters(&'static [RangeInclusive<char>]),
     LetterRange,
+    /// Only so many of them, from the start.
+    FirstLetters(RangeInclusive<char>),
     String,
     Permutation,
     Decimals,
@@ -245,6 +272,8 @@ pub const PREDICATES: &[(&str, Meaning)] = &[
         "length between # and #|length between # to #|length # to #|length # or-more # or-less|length is between # and #|length is # or-more # or-less|# or-more # or-less length|length at-least # and at-most #",
         Meaning::Length("X≤|S|≤Y"),
     ),
+    ("first $ lowercase|first $ character lowercase", Meaning::FirstLetters('a'..='z')),
+    ("first $ uppercase|first $ character uppercase", Meaning::FirstLetters('A'..='Z')),
     ("length at-most #|length # or-less|length is at-most #", Meaning::Length("|S|≤X")),
     ("length at-least #|length # or-more", Meaning::Length("X≤|S|")),
     ("length #|length is #|$ character", Meaning::Length("|S|=X")),
@@ -289,6 +318,8 @@ pub const PREDICATES: &[(&str, Meaning)] = &[
     ("distinct", Meaning::Modifier(Modifier::Distinct)),
     ("increasing", Meaning::Modifier(Modifier::Increasing)),
     ("sorted", Meaning::Modifier(Modifier::Sorted)),
+    ("decreasing", Meaning::Modifier(Modifier::Decreasing)),
+    ("reversed", Meaning::Modifier(Modifier::Reversed)),
     ("coprime", Meaning::Coprime),
     ("zero-one", Meaning::Letters(&['0'..='1'])),
     ("lowercase", Meaning::Letters(&['a'..='z'])),
@@ -318,6 +349,13 @@ pub const SENTENCES: &[(&str, &str)] = &[
         "X[i]≠X[i+1]",
     ),
 ];
+
+/// Sentences that give the symbol all around a grid.
+pub const BORDER: &str =
+    "cell border is #|border cell is #|cell border cell is #|border cell cell is #|border is #";
+/// Sentences with a list, and how often a value may be in it.
+pub const MOST_COPIES: &str = "occurs at-most # pieces #|occurs at-most # #|occurs # at-most # pieces|occurs # at-most #|\
+    integer occurs at-most # pieces #|integer occurs at-most # #|integer occurs # at-most # pieces|integer occurs # at-most #";
 
 /// Words that name the kinds of query by their order.
 pub const ORDINALS: [&str; 4] = ["first", "second", "third", "fourth"];
