@@ -49,6 +49,7 @@ mod shrink;
 mod signals;
 mod single_tests;
 mod solutions;
+mod statements;
 mod stress;
 mod templates;
 #[cfg(target_os = "linux")]

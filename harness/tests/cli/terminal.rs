@@ -282,6 +282,20 @@ fn the_search_goes_on_while_the_user_is_idle_and_says_what_is_missing() {
 }
 
 #[test]
+fn a_statement_that_is_pasted_into_the_watch_gives_what_the_problem_lacks() {
+    let mean = "let mut input = contest::Scanner::new(reader); let n = input.read()?; let a: Vec<f64> = input.vec(n)?;
+        writeln!(writer, \"{}\", a.iter().sum::<f64>() / n as f64)?;";
+    let sandbox = Sandbox::with(mean, "3\n1 2 1\n", "1.3333333\n");
+    let mut terminal = Terminal::start(&sandbox, &["test", "p", "--watch"]);
+    terminal.shows(&["[p:WA]"]);
+    terminal.press("d");
+    terminal.shows(&["paste the statement"]);
+    terminal.paste(crate::statements::MEAN);
+    terminal.press("\r");
+    terminal.shows(&["tolerance = ", "1 sample", "[p:AC"]);
+}
+
+#[test]
 fn ctrl_c_restores_the_terminal() {
     let sandbox = Sandbox::with(crate::sandbox::ECHO, "1", "1");
     let mut terminal = Terminal::start(&sandbox, &["test", "--watch"]);
