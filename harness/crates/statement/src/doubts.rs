@@ -10,12 +10,20 @@ use gavel_input::description::Description;
 /// The page is read once for each way to decide them. Further ones stay unread.
 const MOST_DOUBTS: usize = 3;
 
-/// Takes the way to read the page that leaves least unread. A formula is unread too if its other
-/// reading does as well.
 pub fn decide(page: &Page, current: Option<&Description>) -> Read<Reading> {
     if page.is_interactive {
         return Err(Reason::Interactive);
     }
+    // Otherwise a wrong way to read a size would get its format from `current`.
+    match best_reading(page, None) {
+        Err(_) if current.is_some() => best_reading(page, current),
+        own => own,
+    }
+}
+
+/// Takes the way to read the page that leaves least unread. A formula is unread too if its other
+/// reading does as well.
+fn best_reading(page: &Page, current: Option<&Description>) -> Read<Reading> {
     let (_, doubts) = page.restored(&[]);
     let (tried, untried) = doubts.split_at(doubts.len().min(MOST_DOUBTS));
     // A way has a bit for each doubt, which is set for its second reading.

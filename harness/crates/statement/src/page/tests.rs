@@ -1,4 +1,5 @@
 use crate::{Reason, Sample, Statement, read};
+use gavel_input::description::Description;
 use gavel_text::compare::{Allowance, Tolerance};
 
 const MARKDOWN: &str = "# B. Cheap Shops\nTime limit: 1.5 seconds\nMemory limit: 64 megabytes\n\nFind the lowest price.\n\
@@ -59,6 +60,17 @@ fn a_flattened_formula_is_unread_unless_the_samples_decide() {
     assert!(reading("230", "7 500").text().ends_with("a[n]:0..2^30-1"));
     assert!(reading("n(n−1)2", "0 0").text().ends_with("a[n]:0..n*(n-1)/2-1"));
     assert!(reading("300", "7 5").text().ends_with("a[n]:0..299"));
+}
+
+#[test]
+fn the_current_description_does_not_change_how_a_size_is_read() {
+    let text =
+        COPIED.replace("has n\n integers a1,a2,…,an", "has 2n\n integers ai").replace("2⋅105", "9");
+    let text = text.replace("2\n7 5", "3\n1 2 3 4 5 6 7 8");
+    let first = statement(&text).input.unwrap().text();
+    assert_eq!(first, "n:1..9\na[2^n]:0..1e9-1");
+    let current = Description::parse(&first).unwrap();
+    assert_eq!(read(&text, Some(&current)).unwrap().input.unwrap().text(), first);
 }
 
 #[test]
