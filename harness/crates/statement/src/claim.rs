@@ -55,6 +55,8 @@ pub enum Claim {
     DistinctPoints,
     /// The string has this length, if nothing else bounds its length.
     UsualLength(Term, Term),
+    /// These are its choices, if nothing else bounds its values.
+    UsualChoices(Term, Vec<Choice>),
     /// The string has only so many of the first letters of its alphabet.
     FirstLetters(Term, Term),
     /// The grid has this symbol all around it.

@@ -35,7 +35,6 @@ pub struct Reader<'a> {
 
 impl Reader<'_> {
     pub fn describe(mut self) -> Read<Reading> {
-        self.constraints.sort_by_key(|it| it.is_hint);
         let stated = self.constraints.iter().filter(|it| !it.is_hint);
         stated
             .flat_map(|it| it.sentences.iter().flatten())
@@ -64,20 +63,22 @@ impl Reader<'_> {
     /// Marks as unread what the notation cannot say, and what the samples contradict.
     fn drop_misread(&mut self) {
         let (mut layout, samples) = (self.bare.clone(), self.samples);
-        // One may need what a later one says, so it gets a second try.
-        let is_settled = |it: &Constraint| {
-            !it.is_hint && (!it.says_something() || enter_if_fits(it, &mut layout, samples).is_ok())
-        };
-        let (settled, mut others): (Vec<_>, Vec<_>) =
-            self.constraints.drain(..).partition(is_settled);
-        for constraint in others.iter_mut().filter(|it| it.says_something()) {
-            if constraint.is_hint && samples.is_empty() {
-                constraint.sentences = Ok(Vec::new());
-            } else if let Err(reason) = enter_if_fits(constraint, &mut layout, samples) {
+        let (hints, mut open): (Vec<_>, Vec<_>) =
+            self.constraints.drain(..).partition(|it| it.is_hint);
+        // One may need what a later one says, so it gets a second try, and a third after the hints.
+        for _ in 0..2 {
+            let is_settled = |it: &mut Constraint| {
+                !it.says_something() || enter_if_fits(it, &mut layout, samples).is_ok()
+            };
+            self.constraints.extend(open.extract_if(.., is_settled));
+        }
+        let hints = hints.into_iter().filter(|_| !samples.is_empty());
+        for mut constraint in hints.chain(open) {
+            if let Err(reason) = enter_if_fits(&constraint, &mut layout, samples) {
                 constraint.sentences = Err(reason);
             }
+            self.constraints.push(constraint);
         }
-        self.constraints = [settled, others].concat();
     }
 
     fn reading(&self) -> Read<Reading> {

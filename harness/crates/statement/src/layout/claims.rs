@@ -86,6 +86,12 @@ impl Layout {
             Claim::Choices(name, choices) => {
                 meanings(name)?.iter().try_for_each(|it| self.choose(it, choices.clone()))
             }
+            Claim::UsualChoices(name, choices) => {
+                let term = meanings(name)?.remove(0);
+                let is_open = |id| !self.is_bounded(id) && self.facts[id].choices.is_empty();
+                require(term.field().is_some_and(is_open), Reason::Wording)?;
+                self.choose(&term, choices.clone())
+            }
             Claim::FirstLetter(name, letters) => meanings(name)?.iter().try_for_each(|it| {
                 let string = it.whole_field().filter(|&id| self.facts[id].is_string);
                 self.facts[string.ok_or(OF_SOME_VALUES)?].first_letter = letters.clone();
@@ -287,19 +293,27 @@ impl Layout {
 
     /// A number has none anyway.
     fn forbid_leading_zero(&mut self, term: &Term) -> Read {
-        let id =
-            term.whole_field().filter(|&it| !self.facts[it].is_joined).ok_or(OF_SOME_VALUES)?;
-        if !self.facts[id].is_string {
+        let id = term.whole_field().ok_or(OF_SOME_VALUES)?;
+        if !self.is_word(id) {
             return Ok(());
         }
-        let first = Term::Field(id, [term.indices(), &[Term::number(1)]].concat());
+        let (mut indices, mut start) = (term.indices().to_vec(), 1);
+        if self.facts[id].is_joined {
+            // Its last index is already that of a letter.
+            indices.pop();
+            start = self.facts[id].first_index.unwrap_or(1);
+        }
+        let first = Term::Field(id, [indices, vec![Term::number(start)]].concat());
         self.enter_pair(&first, Relation::Unequal, &Term::Symbol("0".into()), Reach::OwnBlock)
     }
 
     fn permute(&mut self, terms: &[Term]) -> Read {
         let counts = terms[0].whole_field().map(|it| self.counts_of(it)).unwrap_or_default();
+        let low = terms[0].whole_field().and_then(|it| self.low_end(&self.facts[it].values));
+        let starts_at_zero = low == Some(Term::number(0));
         let (low, high) = match (terms, counts.first().ok_or(OF_SOME_VALUES)?) {
             ([_, low, high], _) => (low.clone(), high.clone()),
+            (_, count) if starts_at_zero => (Term::number(0), count.clone().plus(-1)),
             (_, count) => (Term::number(1), count.clone()),
         };
         self.enter_chain(&Chain::between(low, terms[0].clone(), high), Reach::OwnBlock)?;

@@ -194,7 +194,11 @@ impl Layout {
             |limit: &Limit| char::from_digit(limit.stated.first()?.integer()?.try_into().ok()?, 10);
         let digits =
             || Some(Alphabet(vec![digit(&facts.values.low)?..=digit(&facts.values.high)?]));
-        alphabet(&facts.choices).or_else(digits)
+        // Bounds say more than the word "digits".
+        match facts.choices[..] == [Choice::Letters('0'..='9')] {
+            true => digits().or_else(|| alphabet(&facts.choices)),
+            false => alphabet(&facts.choices).or_else(digits),
+        }
     }
 
     fn word(&self, id: FieldId) -> Option<Domain> {
@@ -204,6 +208,9 @@ impl Layout {
         let of_rest = |length: Term| self.bound(id, length.plus(-i64::from(first.is_some())));
         let low = of_rest(self.low_end(&facts.sizes).unwrap_or(Term::number(1)))?;
         let high = of_rest(self.high_end(&facts.sizes)?)?;
+        if first.is_none() && low == high && high == Formula::Number("1".into()) {
+            return self.alphabet(id).map(Domain::Character);
+        }
         let length = if low == high { Length::Exactly(high) } else { Length::Between(low, high) };
         let rest = WordPart { alphabet: self.alphabet(id)?, length };
         Some(Domain::Word(first.into_iter().chain([rest]).collect()))

@@ -83,6 +83,13 @@ impl Layout {
             };
             return self.indexed(only, &[], context);
         }
+        // `a_{1,j}` may be in the list `a1`.
+        if let [Term::Number(row), position] = indices
+            && let Some(list) =
+                self.find(&format!("{name}{row}"), context).filter(|&it| self.is_list(it))
+        {
+            return self.indexed(list, std::slice::from_ref(position), context);
+        }
         if let Some((Term::Number(suffix) | Term::Name(suffix, _), row)) = indices.split_last() {
             let is_any = INDEX_LETTERS.contains(&suffix.as_str())
                 && (row.is_empty() || self.find(name, context).is_none());

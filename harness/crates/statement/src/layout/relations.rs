@@ -143,8 +143,11 @@ impl Layout {
             (Term::Binary(Operator::Add | Operator::Multiply, left, right), Side::High) => {
                 vec![*left.clone(), *right.clone()]
             }
-            (Term::Binary(Operator::Multiply, left, right), _) if limit.integer() == Some(1) => {
-                vec![*left.clone(), *right.clone()]
+            (Term::Binary(Operator::Multiply, left, right), _) if limit.integer() >= Some(1) => {
+                let one = Term::number(1);
+                return [left, right]
+                    .into_iter()
+                    .for_each(|it| self.note_later_limit(it, side, &one));
             }
             (Term::Call(Function::Sum, inside), Side::High) => {
                 let counts = term.last_field().map(|it| self.counts_of(it));
@@ -187,6 +190,9 @@ impl Layout {
         right: &Term,
         reach: Reach,
     ) -> Read {
+        if let Some(letter) = self.as_letter(left, relation, right) {
+            return self.enter_pair(left, relation, &letter, reach);
+        }
         match (relation, right) {
             (Relation::Among, Term::Call(Function::List, items)) => {
                 return self.enter_set(left, items);
@@ -208,7 +214,7 @@ impl Layout {
             return self.modify(list, order);
         }
         let are_numbers = matches!((left, right), (Term::Number(_), Term::Number(_)));
-        if are_numbers || left == right && relation == Relation::Equal {
+        if are_numbers || left == right && [Relation::Equal, Relation::AtMost].contains(&relation) {
             return Ok(());
         }
         require(left.last_field().or(right.last_field()).is_some(), Reason::Wording)?;
@@ -216,6 +222,15 @@ impl Layout {
         let test = self.spell_chain(&Chain::pair(left.clone(), relation, right.clone()), block)?;
         self.add_condition(block, test);
         Ok(())
+    }
+
+    /// In `s_1 = 1`, the digit is a letter of the string.
+    fn as_letter(&self, left: &Term, relation: Relation, right: &Term) -> Option<Term> {
+        let id = left.field().filter(|&it| self.is_word(it) && !left.indices().is_empty())?;
+        let is_one_letter = left.indices().len() > self.rank(id) || self.facts[id].is_joined;
+        let digit = right.integer().filter(|it| (0..=9).contains(it))?;
+        (is_one_letter && [Relation::Equal, Relation::Unequal].contains(&relation))
+            .then(|| Term::Symbol(digit.to_string()))
     }
 
     fn enter_set(&mut self, term: &Term, items: &[Term]) -> Read {

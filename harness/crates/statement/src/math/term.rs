@@ -273,7 +273,10 @@ pub fn fold_runs(items: &[Term], shortest_without_dots: usize) -> Vec<(Term, boo
         let is_alike = |other: &Term| other == item || Term::general(item, other).is_some();
         let run =
             &rest[..1 + after.iter().take_while(|it| **it == Term::Dots || is_alike(it)).count()];
-        let is_whole = run.contains(&Term::Dots) || run.len() >= shortest_without_dots;
+        // `n_r, n_g, n_b` are three names.
+        let is_numbered = item.indices().iter().any(|it| it.integer().is_some());
+        let is_whole =
+            run.contains(&Term::Dots) || is_numbered && run.len() >= shortest_without_dots;
         match Term::general(item, &run[run.len() - 1]).filter(|_| is_whole) {
             Some(general) => {
                 folded.push((general, true));

@@ -14,6 +14,17 @@ const RESPELLINGS: &[(&str, &str)] = &[
     ("0s and 1s", "zeros and ones"),
     ("0 s and 1 s", "zeros and ones"),
     ("lines of length", "lines with a string of length"),
+    ("using only", "using"),
+    ("only using", "using"),
+    ("non empty", "non-empty"),
+    ("not empty", "non-empty"),
+    ("no longer than", "of length at most"),
+    ("opening and closing brackets", "`(` and `)`"),
+    ("opening and closing parentheses", "`(` and `)`"),
+    ("\\binom{n}{2}", "\\frac{n(n-1)}{2}"),
+    ("\\pm 1", "1, -1"),
+    (":=", "="),
+    ("bracket sequence", "bracket string"),
     ("as well as", "and"),
     ("guaranteed not to", "guaranteed to not"),
     ("strictly-", "strictly "),
@@ -303,6 +314,10 @@ impl Frame {
         let inside = text.trim_matches([' ', ',', OUTER_COMMA]).trim_end_matches('-');
         self.pieces.extend(text.starts_with(commas).then_some(Piece::Mark(',')));
         if inside.is_empty() {
+            // As in "`a`-`z`".
+            let is_range =
+                text == "-" && self.pieces.last().is_some_and(|it| it.symbol().is_some());
+            self.pieces.extend(is_range.then(|| Piece::Word("to".into())));
             return;
         }
         // As in "the sum is `≤ 100`".

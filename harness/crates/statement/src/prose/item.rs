@@ -2,9 +2,10 @@
 
 use super::pieces::{Piece, has};
 use super::vocabulary::{
-    ADJECTIVES, EMPTY_ADJECTIVES, GLOSS_WORDS, LINE, NOUNS, NUMBERS, Noun, VERBS,
+    ADJECTIVES, EMPTY_ADJECTIVES, GLOSS_WORDS, LINE, NOUNS, NUMBERS, Noun, RESTRICTIONS, VERBS,
 };
 use crate::columns::{self, Column};
+use crate::math::formula::RELATION_SIGNS;
 use crate::math::term::Term;
 use std::collections::HashSet;
 
@@ -47,7 +48,10 @@ impl Item {
     }
 
     fn has_plural_noun(&self) -> bool {
-        self.lead.iter().any(|it| noun(it).is_some() && it.is_plural())
+        let mut nouns = self.lead.iter().filter(|it| noun(it).is_some());
+        // As in "a string of digits".
+        let is_one_string = nouns.clone().next().is_some_and(|it| it.is("string word"));
+        !is_one_string && nouns.any(Piece::is_plural)
     }
 
     /// As in "the spell `s` — a string of length `n`", or "a sequence of `n` characters".
@@ -69,6 +73,10 @@ impl Item {
 impl Names {
     pub fn add(&mut self, columns: &[Column]) {
         self.0.extend(columns.iter().map(Column::name_in_row));
+    }
+
+    pub fn are_none(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub fn has_new(&self, item: &Item) -> bool {
@@ -181,6 +189,12 @@ impl Names {
         let is_name =
             names(first).is_some() && !second_is(|it| noun(it).is_some() || is_adjective(it));
         if is_name && !item.columns.is_empty() {
+            // As in "`c_i`, `c_i` — the colour".
+            let is_own =
+                |it: &Column| item.columns.iter().any(|own| own.name_in_row() == it.name_in_row());
+            if names(first).is_some_and(|all| all.iter().any(is_own)) {
+                return false;
+            }
             let is_explained = second_is(|it| it.is("is are denotes represents being"));
             let is_introduced = second_is(|it| it.aside().is_some() || it.is_mark("—"))
                 && self.new_columns(first).is_some();
@@ -194,11 +208,32 @@ impl Names {
         let is_named = has_new_name && (is_right_after || !first.is("the"));
         let is_counted = says_followed && lead.iter().any(|it| quantity(it).is_some());
         from_noun.first().and_then(noun).is_some() && (is_named || is_counted)
+            || is_right_after
+                && !item.columns.is_empty()
+                && link.is("and")
+                && self.is_called_name(rest)
+    }
+
+    /// As "its weight `w`" is.
+    fn is_called_name(&self, pieces: &[Piece]) -> bool {
+        let words = pieces
+            .iter()
+            .take(5)
+            .take_while(|it| it.word().is_some() && (it.is("of") || !it.is(VERBS)))
+            .count();
+        pieces.get(words).and_then(|it| self.new_columns(it)).is_some()
     }
 
     /// As in "two integers — the length `n` and the count `m`".
     fn take_late_names(&mut self, item: &mut Item) {
         let wanted = item.quantity.as_ref().and_then(Term::integer).unwrap_or(1) as usize;
+        if let (Some(Piece::Math(bounds)), []) = (item.tail.first(), &item.columns[..]) {
+            // As in "two integers `1 ≤ l ≤ r ≤ n`".
+            let places = bounds.split(RELATION_SIGNS).map(|it| Piece::Math(it.trim().to_owned()));
+            let columns = Vec::from_iter(places.filter_map(|it| self.new_columns(&it)).flatten());
+            item.columns = if columns.len() == wanted { columns } else { Vec::new() };
+            self.add(&item.columns);
+        }
         for (at, piece) in item.tail.iter().enumerate() {
             if item.columns.len() >= wanted || item.columns.iter().any(|it| it.ends.is_some()) {
                 break;
@@ -232,6 +267,7 @@ fn ends_lead(piece: &Piece, next: Option<&Piece>) -> bool {
         Piece::Math(_) => piece.is_relation() || next.is_some_and(|it| it.is("or")),
         Piece::Mark(_) => !next.is_some_and(|it| it.term().is_some() || quantity(it).is_some()),
         _ if piece.is("of") => next.is_some_and(|it| it.is("length size")),
+        _ if piece.is(RESTRICTIONS) => !is_adjective(piece) && noun(piece).is_none(),
         Piece::Word(_) => piece.is(GLOSS_WORDS) || piece.is("from between with"),
     }
 }

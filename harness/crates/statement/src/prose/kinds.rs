@@ -1,7 +1,10 @@
 //! Finds the kinds of a row: as formats such as `1 l r`, or after words such as "if `t = 1`".
 
-use super::pieces::{Piece, Sentence};
+use super::pattern::occurs;
+use super::pieces::{Piece, Sentence, has};
 use crate::columns::{self, Column};
+
+const MOST_WORDS_BEFORE_TYPE: usize = 8;
 
 /// One format, and the words after it.
 pub struct Format<'a> {
@@ -26,6 +29,13 @@ pub fn formats(sentence: &Sentence) -> Vec<Format<'_>> {
         let columns = columns::of_format(&tokens.join(" "));
         return Vec::from_iter(columns.map(|columns| Format { columns, tail }));
     }
+    // As in "in the format `+` `x`", where only the label has quotes.
+    if let Some(at) = occurs("the format/form", pieces)
+        && let [Piece::Symbol(label), Piece::Math(names), tail @ ..] = &pieces[at + 2..]
+    {
+        let columns = columns::of_format(&format!("{label} {names}"));
+        return Vec::from_iter(columns.map(|columns| Format { columns, tail }));
+    }
     let starts = Vec::from_iter((0..pieces.len()).filter(|&at| format(&pieces[at]).is_some()));
     let ends = starts.iter().skip(1).copied().chain([pieces.len()]);
     let between = |(&at, end): (&usize, usize)| {
@@ -42,7 +52,7 @@ pub fn format(piece: &Piece) -> Option<Vec<Column>> {
     columns::of_format(line.filter(|it| it.contains(' '))?)
 }
 
-/// From "if `t = 1`", "if `t` is 1 or 2" and "if it is `+`".
+/// From "if `t = 1`", "if `t` is 1 or 2", "if it is `+`" and "for a query of the first type".
 pub fn case(pieces: &[Piece]) -> Option<Case<'_>> {
     let (first, mut rest) = match pieces {
         [word, _, is, value, rest @ ..] if word.is("if") && is.is("is equals") => {
@@ -51,6 +61,7 @@ pub fn case(pieces: &[Piece]) -> Option<Case<'_>> {
         [word, equation, rest @ ..] if word.is("if") && equation.is_relation() => {
             (label(equation)?, rest)
         }
+        [word, ..] if word.is("if for in queries") => type_in_words(pieces)?,
         _ => return None,
     };
     let mut labels = vec![first];
@@ -61,6 +72,23 @@ pub fn case(pieces: &[Piece]) -> Option<Case<'_>> {
         rest = after;
     }
     Some(Case { labels, rest })
+}
+
+/// "Otherwise", after the case with this label.
+pub fn other_case(pieces: &[Piece], last_label: u8) -> Option<Case<'_>> {
+    let (_, rest) = pieces.split_first().filter(|(first, _)| first.is("otherwise"))?;
+    Some(Case { labels: vec![last_label.checked_add(1)?.to_string()], rest })
+}
+
+/// Its label, and the pieces after it.
+fn type_in_words(pieces: &[Piece]) -> Option<(String, &[Piece])> {
+    let at = pieces.iter().take(MOST_WORDS_BEFORE_TYPE).position(|it| it.is("type"))?;
+    let ordinal =
+        ["first", "second", "third", "fourth"].iter().position(|it| has(&pieces[..at], it));
+    match ordinal {
+        Some(index) => Some(((index + 1).to_string(), &pieces[at + 1..])),
+        None => Some((label(pieces.get(at + 1)?)?, &pieces[at + 2..])),
+    }
 }
 
 fn label(piece: &Piece) -> Option<String> {

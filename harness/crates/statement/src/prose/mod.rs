@@ -8,12 +8,15 @@ mod cutter;
 mod item;
 mod kinds;
 mod legend;
+mod meanings;
 mod pattern;
 mod phrases;
 mod pieces;
 mod promises;
 mod referents;
 mod remarks;
+mod rows;
+mod shown;
 mod steps;
 pub mod story;
 mod structure;
@@ -23,7 +26,7 @@ mod totals;
 mod values;
 mod vocabulary;
 
-use crate::claim::{Choice, Claim, Constraint};
+use crate::claim::{Claim, Constraint};
 use crate::layout::Layout;
 use crate::math::formula::Formula;
 use crate::math::term::{Function, Term};
@@ -33,6 +36,7 @@ use legend::Legend;
 use pieces::{Piece, Sentence, Written, flattened, has};
 use referents::Referents;
 use remarks::restatement;
+use shown::ShownSymbols;
 use steps::{Place, Revision, Step, Stepper};
 pub use structure::Style;
 use structure::{Builder, Fields};
@@ -74,7 +78,7 @@ impl Prose {
         let mut stepper = Stepper::default();
         let mut sentences: Vec<(Vec<Piece>, Vec<Step>)> = Vec::new();
         for sentence in
-            input.into_iter().flat_map(steps::by_lines).filter(|it| !has(&it.pieces, HACKS))
+            input.into_iter().flat_map(steps::by_lines).filter(|it| !is_on_hacks(&it.pieces))
         {
             let mut steps = stepper.steps(&sentence);
             if steps.first().is_some_and(|it| it.place == Place::Kind) {
@@ -142,30 +146,6 @@ impl Prose {
         suitable.chain(spare).find(is_free).map_or_else(|| format!("x{id}"), str::to_owned)
     }
 
-    /// The characters in a sentence that may be symbols of a string. Copied text does not show
-    /// which letters were set in another font.
-    fn symbols(&self, pieces: &[Piece], layout: &Layout) -> Vec<Choice> {
-        let is_no_symbol = |it: &str| {
-            layout.has_field(it)
-                || it.starts_with(|it: char| it.is_lowercase() || it.is_ascii_digit())
-        };
-        let symbol = |piece: &Piece| match piece {
-            Piece::Math(text) if !self.marks_formulas => text
-                .rsplit('=')
-                .next()
-                .map(str::trim)
-                .filter(|it| !is_no_symbol(it))
-                .map(str::to_owned),
-            _ => piece.symbol().map(str::to_owned),
-        };
-        flattened(pieces)
-            .into_iter()
-            .filter_map(symbol)
-            .filter(|it| it.len() == 1)
-            .map(Choice::Value)
-            .collect()
-    }
-
     /// All that it says about values. `format` may also be one that the user gave.
     pub fn constraints(&self, Format { layout, fields }: &Format) -> Vec<Constraint> {
         let legend = Legend::of(self.sentences.iter().map(|(pieces, _)| &pieces[..]));
@@ -184,11 +164,22 @@ impl Prose {
                     shown.line = fields.concat();
                 }
             }
-            shown.symbols.extend(self.symbols(pieces, layout));
+            shown.add(pieces, layout, self.marks_formulas);
         }
         constraints.extend(shown.hint(layout));
+        constraints.extend(usual_lengths(layout, referents.meanings.length()));
         constraints
     }
+}
+
+/// A string without a length of its own has the number that is called a length.
+fn usual_lengths(layout: &Layout, length: Option<&String>) -> Vec<Constraint> {
+    let strings = layout.ids().filter(|&it| layout.facts[it].is_string);
+    let hint = |id: FieldId| {
+        let claim = Claim::UsualLength(Term::index(layout.written_name(id)), Term::index(length?));
+        Some(Constraint::hint(vec![claim.into()]))
+    };
+    strings.filter_map(hint).collect()
 }
 
 /// For a line in a list of constraints, which may also be a whole sentence of prose.
@@ -197,6 +188,11 @@ pub fn read_constraint(line: &str) -> Option<Vec<crate::claim::Sentence>> {
     let is_english = line.chars().all(|it| it.is_ascii() || !it.is_alphabetic());
     let said = Some(&only.pieces).filter(|it| is_english && is_short(it))?;
     Referents::default().read_promise(said).ok().filter(|it| !it.is_empty())
+}
+
+/// A line of the input may also count hacks.
+fn is_on_hacks(pieces: &[Piece]) -> bool {
+    has(pieces, HACKS) && !has(pieces, "line")
 }
 
 fn is_short(pieces: &[Piece]) -> bool {
@@ -229,25 +225,5 @@ fn revise(last_line: &mut Step, step: &mut Step) {
 impl From<Layout> for Format {
     fn from(layout: Layout) -> Self {
         Self { layout, fields: Vec::new() }
-    }
-}
-
-/// The symbols that the text shows after a line. They are its alphabet, if nothing else is.
-#[derive(Default)]
-struct ShownSymbols {
-    line: Fields,
-    symbols: Vec<Choice>,
-}
-
-impl ShownSymbols {
-    fn hint(self, layout: &Layout) -> Option<Constraint> {
-        let [only] = self.line[..] else { return None };
-        let mut choices = Vec::new();
-        for choice in self.symbols {
-            choices.extend((!choices.contains(&choice)).then_some(choice));
-        }
-        let is_alphabet = choices.len() > 1 && !layout.is_bounded(only);
-        let claim = Claim::Choices(Term::index(layout.written_name(only)), choices);
-        is_alphabet.then(|| Constraint::hint(vec![claim.into()]))
     }
 }

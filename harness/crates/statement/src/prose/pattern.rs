@@ -57,9 +57,13 @@ pub fn occurs(pattern: &str, pieces: &[Piece]) -> Option<usize> {
 
 /// It must not hide a second clause, as in "and the graph is a cactus".
 fn longest_gap(pieces: &[Piece]) -> usize {
-    let is_second_verb = |at: usize| pieces[at].is("is are has have") && has(&pieces[..at], "and");
+    let verbs = "is are has have";
+    let joins_clauses = |at: usize| {
+        pieces[at].is(verbs) && has(&pieces[..at], "and")
+            || pieces[at].is("and") && has(&pieces[..at], verbs)
+    };
     let inside = 0..pieces.len().min(MOST_IN_A_GAP);
-    inside.take_while(|&at| is_neutral(&pieces[at]) && !is_second_verb(at)).count()
+    inside.take_while(|&at| is_neutral(&pieces[at]) && !joins_clauses(at)).count()
 }
 
 fn is_neutral(piece: &Piece) -> bool {

@@ -4,20 +4,31 @@ use crate::claim::Graph;
 
 /// These may start a sentence, and say nothing.
 pub const OPENINGS: &[&str] = &[
-    "it is/was also? guaranteed/assured/ensured also? that?",
+    "it is/was also? guaranteed/guranteed/garanteed/assured/ensured/promised also? that?",
     "it's/its also? guaranteed that?",
-    "we guarantee that?",
+    "we/input/tests/authors guarantee/guarantees that?",
+    "you are guaranteed that?",
+    "there is additional constraint",
     "you may/can also? assume that?",
     "additional/extra constraint/constraints on/for/of? input? data?",
     "please? note/notice/remember that?",
     "similarly/also/additionally/moreover/furthermore/besides/here/and/but/however/so/where/finally/such/that/therefore",
     "in addition/particular",
-    "it is known that",
+    "in this/easy/hard version/subtask of? this? problem/task?",
+    "it is known/given that",
     "in/for/within each/every/single/one/all? test/tests/input/testcase file/case/cases/data?",
 ];
 pub const RESTATEMENTS: [&str; 4] =
     ["that is", "in other words", "more? formally", "which/this/that means that?"];
 pub const PERMISSIONS: [&str; 3] = ["may/might _", "there can", "possible that/for"];
+/// A gloss that starts so tells what the values mean in the story.
+pub const STORY_OPENINGS: [&str; 5] = [
+    "you must",
+    "that there/you",
+    "meaning/indicating/denoting that",
+    "the number/time/cost/amount of/that/when/to",
+    "where # is/denotes/represents the",
+];
 /// These restrict values, though none of their words does.
 pub const RESTRICTING_PHRASES: [&str; 5] = [
     "power/powers of two",
@@ -28,13 +39,17 @@ pub const RESTRICTING_PHRASES: [&str; 5] = [
 ];
 /// The last of these three words restricts nothing.
 pub const HARMLESS_ENDINGS: [&str; 2] = ["# are connected", "number of different/distinct"];
+pub const POSITIONS: &str = "for all/each/every/any valid/possible? # from? #? to? #?";
 /// At the end of a sentence, these mean the whole grid or string.
 pub const PLACES: [&str; 1] = ["in/on grid/field/board/map/table/matrix/string"];
 /// These are left out before a pattern is tried.
 pub const FILLERS: &str = "a an the given all always also indeed these";
 
 /// After a comma or "and", these start the description of another line.
-pub const NEXT_LINES: [&str; 3] = [
+pub const NEXT_LINES: [&str; 6] = [
+    "followed by a/one line",
+    "followed by # lines",
+    "a/one/another line with/containing",
     "second/third/fourth/fifth/sixth/last/next line/contains",
     "second/third/fourth/fifth/sixth/last/next one contains/has",
     "then/finally # lines/rows",
@@ -65,7 +80,12 @@ pub const FACTS: &[(&str, Fact)] = &[
     ("* consists/consist/contains/takes/occupies/has/given/are/is * exactly? * line/lines *", Fact::Layout),
     ("* types/type/forms/formats/kinds/format *", Fact::Layout),
     ("* of/in/following form *", Fact::Layout),
+    ("* line * is empty/blank", Fact::Layout),
+    ("* one of following *", Fact::Layout),
     // What is allowed.
+    ("* are independent *", Fact::Nothing),
+    ("* persist/persistent *", Fact::Nothing),
+    ("* can/may * more than one/once *", Fact::Nothing),
     ("rows and columns are numbered *", Fact::Layout),
     ("* numbered/indexed/enumerated/labeled/1-indexed *", Fact::Layout),
     ("* in arbitrary/any order *", Fact::Layout),
@@ -81,10 +101,16 @@ pub const FACTS: &[(&str, Fact)] = &[
     ("multiple/parallel/loops/self-loops * edges/loops/self-loops are allowed/possible", Fact::Nothing),
     ("root of tree is _? #", Fact::Nothing),
     ("tree is rooted at _? #", Fact::Nothing),
+    ("* is/are allowed to have/contain *", Fact::Nothing),
+    ("it is allowed *", Fact::Nothing),
+    ("* can/may appear/occur multiple/several times *", Fact::Nothing),
+    ("* not separated by *", Fact::Layout),
+    ("see/refer/look *", Fact::Layout),
+    ("* doesn't/not fit * bit *", Fact::Nothing),
     // What follows from the other constraints.
     ("* exists/exist for valid inputs", Fact::Nothing),
     // Graphs.
-    ("* is/are undirected/bidirectional/bidirected/two-way/one-way/directed/unidirectional _?", Fact::Nothing),
+    ("* is/are undirected/bidirectional/bi-directional/bidirected/one-directional/two-way/one-way/directed/unidirectional _?", Fact::Nothing),
     ("* form/forms/is/are/represent/represents/describe/describes/constitute/make/define/defines/denote/specify up? valid/correct? undirected? connected? rooted/unrooted/weighted? tree/trees structure? rooted? with/on/of/at? root/size? at/in? vertex/node? #? vertices/nodes?", Fact::Graph(Graph::TREE)),
     ("* exactly/only one simple? path/route/way *", Fact::Graph(Graph::TREE)),
     ("* unique simple? path/route/way between *", Fact::Graph(Graph::TREE)),
@@ -94,13 +120,16 @@ pub const FACTS: &[(&str, Fact)] = &[
     ("* possible/can/able * reach/get/travel/go/move/pass * any/every/each * any/every/each *", Fact::Graph(Graph::CONNECTED)),
     ("* any/every/each * can/possible * reach/get/travel/go/pass/reached * any/every/each *", Fact::Graph(Graph::CONNECTED)),
     ("* possible from one/any _ to go/get/travel to any/every *", Fact::Graph(Graph::CONNECTED)),
+    ("* possible/can * travel/get/go/move between any/every/each *", Fact::Graph(Graph::CONNECTED)),
     ("every/each/any _ is reachable from every/each/any *", Fact::Graph(Graph::CONNECTED)),
-    ("there is/exists * path/route/way * between any/every/each *", Fact::Graph(Graph::CONNECTED)),
+    ("there is/exists at? least? * path/route/way * between any/every/each *", Fact::Graph(Graph::CONNECTED)),
     ("* at most one/1 * between/connecting/connects *", Fact::Graph(Graph::NO_REPEATS)),
     ("* unordered? pair/two * at most one/1 road/edge/flight/route/connection *", Fact::Graph(Graph::NO_REPEATS)),
     ("* no more than one * between/connecting *", Fact::Graph(Graph::NO_REPEATS)),
-    ("* pair * connected * at most one *", Fact::Graph(Graph::NO_REPEATS)),
+    ("* pair/two * connected/joined * at most one *", Fact::Graph(Graph::NO_REPEATS)),
     ("no two _ connect/share/have/join same pair/endpoints/ends/two *", Fact::Graph(Graph::NO_REPEATS)),
+    ("* no _ which/that? connect/connecting same pair *", Fact::Graph(Graph::NO_REPEATS)),
+    ("edges/roads are not repeated", Fact::Graph(Graph::NO_REPEATS)),
     ("there are no repeated/multiple/duplicate/parallel _", Fact::Graph(Graph::NO_REPEATS)),
     ("there is/are no pair/two * connected by two/2 or more _", Fact::Graph(Graph::NO_REPEATS)),
     ("there are no loops/self-loops or/and multiple/parallel edges *", Fact::Graph(Graph::SIMPLE)),
@@ -113,13 +142,15 @@ pub const FACTS: &[(&str, Fact)] = &[
     ("* possible/can reach/get/travel/go from _ # to any/every/each other? _", Fact::Reach),
     ("every/each/any? _ is/are/can be? reachable/reached from _ #", Fact::Reach),
     // Rows and values.
-    ("no two _ are/lie/have in/at/on? same cell/point/position/coordinates/location", Fact::DistinctRows),
+    ("no two _ will? are/lie/have/share/be located? in/at/on? same? cell/point/position/coordinates/location", Fact::DistinctRows),
     ("there are no two equal/identical pairs/points *", Fact::DistinctRows),
-    ("numbers/integers/elements/they form/are permutation of length/size #", Fact::Same("1 ≤ LIST ≤ X ; LIST is distinct")),
+    ("numbers/integers/elements/they/array/sequence form/forms/are permutation of length/size #", Fact::Same("1 ≤ LIST ≤ X ; LIST is distinct")),
     ("# is/forms valid? permutation of # elements/integers/numbers", Fact::Same("1 ≤ X ≤ Y ; X is distinct")),
     ("# is/forms/form valid? permutation", Fact::Same("X is permutation")),
     ("numbers/integers/elements/they form/are permutation", Fact::Same("LIST is permutation")),
     ("# form/forms permutation of #", Fact::Same("X is permutation Y")),
+    ("no number/integer/value/element appears/occurs more than once", Fact::Same("LIST is distinct")),
+    ("each/every number/integer/value appears/occurs at most once", Fact::Same("LIST is distinct")),
     ("there are no duplicates in #", Fact::Same("X is distinct")),
     ("# is/forms valid? permutation of length/size #", Fact::Same("1 ≤ X ≤ Y ; X is distinct")),
     ("each/every element/number/value belongs/lies to/in segment/range/interval #", Fact::Same("LIST ∈ X")),
@@ -129,8 +160,8 @@ pub const FACTS: &[(&str, Fact)] = &[
     ("no two _ coincide", Fact::DistinctRows),
     ("no/each unordered pair * appears/occurs/is * more/most than? once *", Fact::Graph(Graph::NO_REPEATS)),
     ("no edge/road appears/occurs/is * more than once *", Fact::Graph(Graph::NO_REPEATS)),
-    ("each/every edge/road/pair of? vertices/nodes? appears/occurs * at most once *", Fact::Graph(Graph::NO_REPEATS)),
-    ("no friendship/edge/road is listed/repeated? twice", Fact::Graph(Graph::NO_REPEATS)),
+    ("each/every edge/road/pair of? vertices/nodes? appears/occurs/is * at most once *", Fact::Graph(Graph::NO_REPEATS)),
+    ("no pair/friendship/edge/road is/will/occurs/appears * twice *", Fact::Graph(Graph::NO_REPEATS)),
     ("_? edges/roads/connections * are pairwise? distinct/different/unique", Fact::Graph(Graph::NO_REPEATS)),
     ("_? segments/points/pairs/cells/intervals * are pairwise? distinct/different/unique", Fact::DistinctRows),
     ("_? _ lie/are/located at pairwise? distinct/different coordinates/points/positions", Fact::DistinctRows),

@@ -2,7 +2,7 @@
 
 use super::item::quantity;
 use super::pattern::{matched, occurs};
-use super::phrases::{FACTS, FILLERS, Fact, PLACES};
+use super::phrases::{FACTS, FILLERS, Fact, PLACES, POSITIONS};
 use super::pieces::{Piece, Written, flattened, has, without, words};
 use super::referents::{Referents, Unnamed};
 use super::remarks::{self, is_restricting, restatement, without_opening};
@@ -18,6 +18,7 @@ use gavel_input::description::outline::Reach;
 /// How often a sentence may be cut into clauses, and at how many places that is tried each time.
 const MOST_CUTS: usize = 3;
 const MOST_PLACES: usize = 6;
+const CLAUSE_VERBS: &str = "is are will has have can does do contains appears occurs";
 
 type Said = Read<Vec<Sentence>>;
 
@@ -40,7 +41,12 @@ impl Referents {
 
     /// For words that go on from the last item, such as "consisting of digits".
     pub fn read_predicate(&self, pieces: &[Piece]) -> Said {
-        let has_own_subject = occurs("# is/are", pieces).is_some_and(|at| at < 4);
+        if let [name @ Piece::Math(_), adjective, ..] = pieces
+            && adjective.is("even odd prime divisible")
+        {
+            return self.read(&[std::slice::from_ref(name), &words("is"), &pieces[1..]].concat());
+        }
+        let has_own_subject = occurs("# is/are/divides", pieces).is_some_and(|at| at < 4);
         let stands_alone = has_own_subject || pieces.iter().any(Piece::is_relation);
         match &self.last {
             Some(last) if !stands_alone || has(pieces, "length") => {
@@ -52,7 +58,7 @@ impl Referents {
     }
 
     fn sentence(&self, pieces: &[Piece], manner: Manner) -> Said {
-        let pieces = &without_guaranteed_to(without_opening(pieces));
+        let pieces = &without_guaranteed_to(without_positions(without_opening(pieces)));
         if occurs("not guaranteed/necessary", pieces).is_some_and(|at| at < 3) {
             return Ok(Vec::new());
         }
@@ -65,9 +71,11 @@ impl Referents {
 
     fn in_parts(&self, pieces: &[Piece], manner: Manner) -> Option<Vec<Sentence>> {
         let part = |pieces: &[Piece]| self.sentence(pieces, manner).ok();
-        // Either side of "that is" says it all.
+        // Either side of "that is" says it all. But the second may repeat only the last clause.
         if let Some((said, again)) = restatement(pieces) {
-            return part(said).or_else(|| part(again));
+            let earlier = &said[..said.iter().rposition(|it| it.is("and")).unwrap_or(0)];
+            let earlier = if has(earlier, CLAUSE_VERBS) { earlier } else { &[] };
+            return part(said).or_else(|| Some([part(earlier)?, part(again)?].concat()));
         }
         if pieces.iter().any(is_remark) {
             return part(&Vec::from_iter(pieces.iter().filter(|it| !is_remark(it)).cloned()));
@@ -104,8 +112,9 @@ impl Referents {
         };
         // As a constraint, these would be misread. A path from one vertex would be one between all.
         let special = || fact(&|it| matches!(it, Fact::Reach | Fact::Same(_)));
-        if let Some(said) =
-            totals::read(pieces, self.strings.as_deref()).map(|it| vec![it]).or_else(special)
+        if let Some(said) = totals::read(&self.with_sums(pieces), self.strings.as_deref())
+            .map(|it| vec![it])
+            .or_else(special)
         {
             return Ok(said);
         }
@@ -124,7 +133,7 @@ impl Referents {
             said.iter().flat_map(|it| &it.claims).any(|it| matches!(it, Claim::Choices(..)))
         };
         let choices = self.owner_of_choices(sentence.subject).and_then(about).filter(lists_choices);
-        choices.or_else(|| about(self.list_called(sentence.subject)?))
+        choices.or_else(|| about(&self.name_of(sentence.subject)?))
     }
 
     /// Such as "there is at least one wall in the grid".
@@ -187,12 +196,13 @@ impl Referents {
             return Err(Reason::UnknownWords(word));
         }
         let said = sentence::read(&line)?;
-        let is_number =
-            |value: &str| self.is_number(value) && all.iter().any(|it| it.term() == Some(value));
-        let takes_number_for_letter = said.iter().flat_map(|it| &it.claims).any(
-            |it| matches!(it, Claim::Choices(_, all) if all.iter().filter_map(|it| it.value()).any(is_number)),
+        let is_name = |value: &str| {
+            self.is_name(value) && all.iter().skip(1).any(|it| it.term() == Some(value))
+        };
+        let takes_name_for_letter = said.iter().flat_map(|it| &it.claims).any(
+            |it| matches!(it, Claim::Choices(_, all) if all.iter().filter_map(|it| it.value()).any(is_name)),
         );
-        require(!takes_number_for_letter, Reason::Wording).map(|()| said)
+        require(!takes_name_for_letter, Reason::Wording).map(|()| said)
     }
 }
 
@@ -216,6 +226,14 @@ fn as_line(pieces: &[Piece]) -> String {
         },
     };
     Written(&Vec::from_iter(pieces.iter().enumerate().filter_map(unambiguous))).to_string()
+}
+
+/// Without "for all `i`" at its end. It then holds at all positions, which can only be stricter.
+fn without_positions(pieces: &[Piece]) -> &[Piece] {
+    let is_index = |at: usize| matched(POSITIONS, &pieces[at..]).is_some_and(|all| all[0] == "i");
+    let start = (1..pieces.len())
+        .find(|&at| pieces[at].is("for") && pieces[at - 1].is_relation() && is_index(at));
+    &pieces[..start.unwrap_or(pieces.len())]
 }
 
 /// "The edges are guaranteed to form a tree" says that they form one.

@@ -2,8 +2,9 @@
 
 use super::item::Item;
 use super::legend::Legend;
+use super::meanings::Meanings;
 use super::pattern::occurs;
-use super::pieces::{Piece, has, without};
+use super::pieces::{Piece, has, without, words};
 use super::vocabulary::{Noun, RESTRICTIONS};
 use crate::columns::Column;
 use crate::layout::Layout;
@@ -11,7 +12,7 @@ use gavel_input::description::outline::FieldId;
 
 const STRING_NOUNS: &str = "string strings word words pattern patterns";
 const LIST_NOUNS: &str = "array sequence elements numbers integers values element";
-const PRONOUNS: &str = "it they them";
+const PRONOUNS: &str = "it its they them";
 const SUBJECT_ENDS: &str =
     "is are will can consist consists contain contains does do doesn't has have form forms belongs";
 /// A subject with one of these is not the values themselves, or only some of them.
@@ -26,15 +27,14 @@ pub struct Referents {
     pub strings: Option<String>,
     pub list: Option<String>,
     pub legend: Legend,
-    /// The words that describe `list`.
-    gloss: Vec<Piece>,
+    pub meanings: Meanings,
     /// A sentence about "the letters" may come before their string.
     first_string: Option<String>,
-    /// The names of all single numbers.
-    numbers: Vec<String>,
+    /// All that the input has.
+    names: Vec<String>,
 }
 
-/// A sentence whose subject is only words.
+/// A sentence whose subject is only words, or words and then a name.
 pub struct Unnamed<'a> {
     pub subject: &'a [Piece],
     /// From its verb on.
@@ -44,13 +44,10 @@ pub struct Unnamed<'a> {
 impl Referents {
     pub fn new(layout: &Layout, legend: Legend) -> Self {
         let name = |id: FieldId| layout.written_name(id).to_owned();
-        let is_number = |&id: &FieldId| {
-            !layout.is_word(id) && !layout.is_list(id) && layout.field(id).domain.is_none()
-        };
         Self {
             legend,
             first_string: layout.ids().find(|&it| layout.is_word(it)).map(name),
-            numbers: layout.ids().filter(is_number).map(name).collect(),
+            names: layout.ids().filter(|&it| layout.field(it).domain.is_none()).map(name).collect(),
             ..Self::default()
         }
     }
@@ -67,13 +64,11 @@ impl Referents {
             self.strings = Some(Vec::from_iter(all).join(", "));
         } else if matches!(fields, [only] if layout.rank(*only) > 0) {
             self.list = self.last.clone();
-            self.gloss =
-                without(&item.tail, "the").into_iter().filter(|it| it.word().is_some()).collect();
         }
     }
 
-    pub fn is_number(&self, name: &str) -> bool {
-        self.numbers.iter().any(|it| it == name)
+    pub fn is_name(&self, name: &str) -> bool {
+        self.names.iter().any(|it| it == name)
     }
 
     /// With a name in the place of "the string", "the array" or "it".
@@ -108,15 +103,33 @@ impl Referents {
     /// What "each square" means in "each square is `.` or `#`".
     pub fn owner_of_choices(&self, subject: &[Piece]) -> Option<&String> {
         let is_ahead = self.strings.is_none() && has(subject, "letters characters");
-        if is_ahead { self.first_string.as_ref() } else { self.last.as_ref() }
+        let owner = if is_ahead { &self.first_string } else { &self.last };
+        owner.as_ref().filter(|_| subject.iter().all(|it| it.word().is_some()))
     }
 
-    /// "All prices" is the last list, if that was called "the prices".
-    pub fn list_called(&self, subject: &[Piece]) -> Option<&String> {
-        let [all, noun, ..] = &without(subject, "the given these")[..] else { return None };
-        let is_its_noun = self.gloss.iter().take(2).any(|it| it.singular() == noun.singular());
-        let is_meant = all.is("all each every") && is_its_noun && !noun.is("of");
-        self.list.as_ref().filter(|_| is_meant && self.list == self.last)
+    /// "All prices" are the values that were called so. In "the prices `a_i`", the words say nothing.
+    pub fn name_of(&self, subject: &[Piece]) -> Option<String> {
+        match &without(subject, "the given these all each every of")[..] {
+            [.., Piece::Math(name)] if !has(subject, "of") => Some(name.clone()),
+            [noun] | [noun, _] if noun.word().is_some() => self.meanings.called(noun).cloned(),
+            _ => None,
+        }
+    }
+
+    /// With "the sum of `n`" for "the total number of towns".
+    pub fn with_sums(&self, pieces: &[Piece]) -> Vec<Piece> {
+        let pieces = &without(pieces, "the all");
+        let replaced = |at: usize, name: &String| {
+            [&pieces[..at], &words("sum of"), &[Piece::Math(name.clone())], &pieces[at + 4..]]
+                .concat()
+        };
+        let count = occurs("total number/amount of _", pieces)
+            .and_then(|at| Some(replaced(at, self.meanings.count_of(&pieces[at + 3])?)));
+        let size = occurs("total length/size of arrays/lists/sequences/sets/permutations", pieces)
+            .and_then(|at| Some(replaced(at, self.meanings.length()?)));
+        let sizes = occurs("of lengths/sizes of arrays/lists/sequences/sets/permutations", pieces)
+            .and_then(|at| Some(replaced(at, self.meanings.length()?)));
+        count.or(size).or(sizes).unwrap_or_else(|| pieces.clone())
     }
 }
 
@@ -126,7 +139,11 @@ impl<'a> Unnamed<'a> {
             pieces.split_at(pieces.iter().position(|it| it.is(SUBJECT_ENDS))?);
         let is_plain =
             |it: &Piece| it.word().is_some() && !it.is(RESTRICTIONS) && !it.is(NOT_ALL_VALUES);
-        subject.iter().all(is_plain).then_some(Self { subject, predicate })
+        let nouns = subject
+            .split_last()
+            .filter(|(last, _)| last.term().is_some())
+            .map_or(subject, |(_, nouns)| nouns);
+        nouns.iter().all(is_plain).then_some(Self { subject, predicate })
     }
 
     pub fn named(&self, name: &str) -> Vec<Piece> {

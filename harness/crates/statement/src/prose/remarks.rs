@@ -38,9 +38,9 @@ fn restricting_words<'a>(all: &'a [&Piece], words: &'a str) -> impl Iterator<Ite
 pub fn is_theorem(pieces: &[Piece]) -> bool {
     let is_under_constraints =
         has(pieces, "under within given") && has(pieces, "constraints constrains restrictions");
-    is_under_constraints
-        && has(pieces, "exists exist there possible")
-        && !pieces.iter().any(Piece::is_relation)
+    let says_possible = has(pieces, "exists exist there possible");
+    occurs("can be shown/proven/proved that", pieces).is_some_and(|at| at < 2)
+        || is_under_constraints && says_possible && !pieces.iter().any(Piece::is_relation)
 }
 
 /// Such as "there may be several roads between two towns".
@@ -74,7 +74,12 @@ fn is_definition(pieces: &[Piece]) -> bool {
 fn explains_cases(pieces: &[Piece]) -> bool {
     let all = flattened(pieces);
     let is_symbol_aside = |it: &&Piece| matches!(it.aside(), Some([Piece::Symbol(_)]));
+    let tells_of_one = occurs("there is/are #", pieces) == Some(0) && has(pieces, "i-th")
+        || occurs("there is a/an edge/road between/from", pieces) == Some(0)
+            && !has(pieces, "any each every all");
     let gives_meaning = has(pieces, MEANINGS)
+        || tells_of_one
+        || matches!(without(pieces, "a the character symbol")[..], [Piece::Symbol(_), ref is, _, ..] if is.is("is"))
         || pieces.iter().filter(is_symbol_aside).count() > 1
         || matches!(pieces, [Piece::Symbol(_), mark, ..] if mark.is_mark(":—"))
         || occurs("given/shown/marked by/as/with", pieces)
@@ -101,8 +106,8 @@ pub fn without_opening(mut pieces: &[Piece]) -> &[Piece] {
             return pieces;
         }
         let is_opening = |&length: &usize| {
-            let bare = without(&pieces[..length], "the a");
-            !pieces[length - 1].is("the a")
+            let bare = without(&pieces[..length], "the a an");
+            !pieces[length - 1].is("the a an")
                 && OPENINGS.iter().any(|it| matched(it, &bare).is_some())
         };
         match (1..=pieces.len().min(MOST_OPENING_WORDS)).rev().find(is_opening) {

@@ -1,13 +1,15 @@
 //! Reads a sentence that describes lines, such as "each of the next `m` lines has two integers `u` and `v`".
 
-use super::item::{Item, Names, quantity};
+use super::item::{Item, Names};
 use super::kinds::{self, Format};
 use super::pattern::occurs;
-use super::phrases::{NEXT_LINES, ONE_PER_LINE};
+use super::phrases::NEXT_LINES;
 use super::pieces::{Piece, Sentence, has, without};
+use super::remarks::is_restricting;
+use super::rows;
 use super::vocabulary::{
     CASE_VERBS, FORMAT_WORDS, LATER_ORDINALS, LINE, LINES, NO_FORMAT_STARTS, Noun, ORDINALS,
-    PROMISES, TESTS_OR_ROWS, VERBS,
+    PROMISES, RESTRICTIONS, TESTS_OR_ROWS, VERBS,
 };
 use crate::columns::Column;
 use crate::math::term::Term;
@@ -58,6 +60,12 @@ pub struct Stepper {
     may_be_tag: bool,
     /// The last line has values without a name.
     lacks_names: bool,
+    /// How many those are, if the text gave a number.
+    unnamed_values: Option<i64>,
+    /// The last sentence gave this count of lines, and no line.
+    lines_of_a_test: Option<Term>,
+    /// That of the last kind of row, which "otherwise" is the opposite of.
+    last_label: Option<u8>,
     /// The paragraph is about the rows that start with one of these.
     labels: Vec<String>,
 }
@@ -65,11 +73,15 @@ pub struct Stepper {
 impl Stepper {
     /// Empty unless the sentence describes the format.
     pub fn steps(&mut self, sentence: &Sentence) -> Vec<Step> {
-        let case = kinds::case(&sentence.pieces);
+        let case = kinds::case(&sentence.pieces)
+            .or_else(|| kinds::other_case(&sentence.pieces, self.last_label?));
         if sentence.starts_paragraph || case.is_some() {
             self.labels = case.as_ref().map(|it| it.labels.clone()).unwrap_or_default();
         }
-        if !self.labels.is_empty() && (self.awaits_rows || self.may_be_tag) {
+        if !self.labels.is_empty()
+            && (self.awaits_rows || self.may_be_tag)
+            && kinds::formats(sentence).is_empty()
+        {
             return self.steps_of_case(case.map_or(&sentence.pieces, |it| it.rest));
         }
         let pieces = &sentence.pieces[..];
@@ -88,6 +100,7 @@ impl Stepper {
             }));
         }
         steps.iter().for_each(|it| self.note(it));
+        self.lines_of_a_test = rows::lines_of_a_test(pieces).filter(|_| steps.is_empty());
         steps
     }
 
@@ -98,6 +111,11 @@ impl Stepper {
         self.may_be_tag =
             is_row && only.is_some_and(|it| it.noun == Noun::Number && it.columns.len() < 2);
         self.lacks_names = only.is_some_and(|it| it.columns.is_empty());
+        let is_plain =
+            |it: &&Item| !is_restricting(&[&it.lead[..], &it.tail].concat(), RESTRICTIONS);
+        self.unnamed_values = only
+            .filter(|it| self.lacks_names && is_plain(it))
+            .and_then(|it| it.quantity.as_ref()?.integer());
         if step.place != Place::Kind {
             step.items.iter().for_each(|it| self.names.add(&it.columns));
         }
@@ -112,6 +130,7 @@ impl Stepper {
         }
         let mut revision = std::mem::take(&mut self.may_be_tag).then_some(Revision::Replaces);
         self.awaits_rows = true;
+        self.last_label = self.labels.last().and_then(|it| it.parse().ok());
         let kind = |name: String| {
             let label = Item::of(vec![Column { name, is_literal: true, ..Column::default() }], &[]);
             let items = [&[label], &items[..]].concat();
@@ -128,21 +147,32 @@ impl Stepper {
     }
 
     fn step(&self, pieces: &[Piece]) -> Option<Step> {
-        let starts_items =
-            |&at: &usize| has_verb(pieces, at) && self.names.starts_item(&pieces[at..]);
-        let (head, rest) =
-            pieces.split_at((0..pieces.len()).find(starts_items).unwrap_or(pieces.len()));
+        let start = (0..pieces.len()).find(|&at| self.starts_items(pieces, at));
+        let (head, rest) = pieces.split_at(start.unwrap_or(pieces.len()));
         let mut items = self.items(rest, head);
         let head = if items.is_empty() { pieces } else { head };
         let has_new_names = items.iter().any(|it| self.names.has_new(it));
-        let is_of_format = says_follow(rest) || self.introduces_items(head, has_new_names);
+        let counted = rows::counted(head, &self.names, self.awaits_rows);
+        if has_new_names && counted.is_none() && self.names_last_line(head, &items) {
+            let revision = Some(Revision::Replaces);
+            return Some(Step { head: head.to_vec(), items, revision, ..Step::default() });
+        }
+        let fills_rows = self.awaits_rows && occurs("in/on each line/row", rest).is_some();
+        let is_of_format =
+            says_follow(rest) || fills_rows || self.introduces_items(head, has_new_names);
         if !is_of_format || pieces[0].is(NO_FORMAT_STARTS) || has(head, PROMISES) {
             return None;
         }
         if !has_new_names && !self.gives_line(head, &items) {
             items.clear();
         }
-        let rows = self.rows(head).or_else(|| take_rows_of_one_value(&mut items));
+        let alike = rows::lines_of_a_test(head).or(self.lines_of_a_test.clone());
+        let rows = counted
+            .or_else(|| rows::take_from_item(&mut items))
+            .or_else(|| rows::listed(head))
+            .or(alike.filter(|_| {
+                !self.awaits_rows && !items.is_empty() && rows::are_alike(head, &items)
+            }));
         let mut step =
             Step { rows, place: place(head), head: head.to_vec(), items, revision: None };
         // Without rows to fill, "the `i`-th" is part of the last line.
@@ -155,9 +185,28 @@ impl Stepper {
         (step.rows.is_some() || !step.items.is_empty()).then_some(step)
     }
 
+    fn starts_items(&self, pieces: &[Piece], at: usize) -> bool {
+        // As in "the first line of each array contains".
+        let mut words = pieces[at..].iter().take(3).take_while(|it| it.word().is_some());
+        let is_subject = has(&pieces[..at], LINE)
+            && !has(&pieces[..at], "contains")
+            && words.any(|it| it.is("contains"));
+        // As in "One integer `n`."
+        let is_whole_input = self.names.are_none() && at == 0 && pieces[0].is("a an one two three");
+        let may_start = has_verb(pieces, at) || is_whole_input && !has(pieces, VERBS);
+        may_start && !is_subject && self.names.starts_item(&pieces[at..])
+    }
+
+    /// As "it is given by `u` and `v`" does after "each line has two integers".
+    fn names_last_line(&self, head: &[Piece], items: &[Item]) -> bool {
+        let names = items.iter().map(|it| it.columns.len()).sum::<usize>();
+        self.unnamed_values == Some(names as i64) && place(head) == Place::Any
+    }
+
     fn introduces_items(&self, head: &[Piece], has_new_names: bool) -> bool {
         let is_of_row = self.awaits_rows && (has(head, "each every i-th") || has_new_names);
-        let names_values = has(head, "contains") || self.lacks_names && has(head, "i-th");
+        let names_values =
+            has(head, "contains") || self.names.are_none() || self.lacks_names && has(head, "i-th");
         has(head, FORMAT_WORDS)
             || head.first().is_some_and(|it| it.is("each"))
             || is_of_row
@@ -169,31 +218,6 @@ impl Stepper {
         let has_place = has(head, LINE) || has(head, LINES) || has(head, "then next followed");
         let are_unnamed = items.iter().all(|it| it.columns.is_empty());
         has_place || self.awaits_rows || are_unnamed && has(head, "input test testcase case")
-    }
-
-    /// "`n` lines", or "`q` queries".
-    fn rows(&self, head: &[Piece]) -> Option<Term> {
-        let is_frame = |it: &&Piece| {
-            it.is("more next following subsequent further test other") || it.aside().is_some()
-        };
-        let is_announced = has(head, "follow follows following next then")
-            && !has(head, "consists consist per takes");
-        // "Two lines" may also be the length of one test.
-        let have_one_form = head.iter().skip_while(|it| !it.is(LINES)).any(|it| it.is("each"))
-            || has(head, "each has are") && !has(head, "test testcase case consists");
-        (0..head.len()).find_map(|at| {
-            let (count, noun) =
-                (quantity(&head[at])?, head[at + 1..].iter().find(|it| !is_frame(it))?);
-            let follows = |words| at > 0 && head[at - 1].is(words);
-            let are_rows = match count.integer() {
-                _ if follows("these those") && !self.awaits_rows => false,
-                Some(_) if follows("in") => false,
-                Some(count) => count > 1 && noun.is(LINES) && (is_announced || have_one_form),
-                None if noun.is(LINES) || noun.is(LINE) => true,
-                None => is_announced && noun.is_plural() && !noun.is(VERBS),
-            };
-            (are_rows && self.names.knows(&count)).then_some(count)
-        })
     }
 }
 
@@ -207,13 +231,6 @@ fn has_verb(pieces: &[Piece], at: usize) -> bool {
     let (before, after) = pieces.split_at(at);
     let are_values = !has(after, LINES) && !has(pieces, TESTS_OR_ROWS);
     before.iter().any(|it| it.is(VERBS) || it.is_mark(":—")) || says_follow(after) && are_values
-}
-
-/// As in "`n` strings follow, one per line".
-fn take_rows_of_one_value(items: &mut [Item]) -> Option<Term> {
-    let [only] = items else { return None };
-    let has_own_lines = ONE_PER_LINE.iter().any(|it| occurs(it, &only.tail).is_some());
-    only.quantity.take_if(|it| has_own_lines && it.integer().is_none())
 }
 
 fn place(head: &[Piece]) -> Place {

@@ -86,7 +86,7 @@ impl Builder {
         {
             return self.add(&rows);
         }
-        if has_a_line_for_each_name(step) {
+        if has_a_line_for_each_name(step, self.style) {
             let fields: Vec<Fields> =
                 step.items.iter().map(|it| self.item(it, self.outer)).collect::<Read<_>>()?;
             fields.concat().into_iter().for_each(|it| self.layout.add_line(self.outer, vec![it]));
@@ -218,7 +218,7 @@ impl Builder {
             _ if !is_first_line => None,
             [only] => Some(*only)
                 .filter(|it| says_so(it) || is_in_head || self.mentions_tests && is_called_so(it)),
-            all => all.iter().copied().find(|it| says_so(it) && is_called_so(it)),
+            all => all.iter().copied().find(is_called_so).filter(|_| all.iter().any(says_so)),
         }
     }
 
@@ -256,9 +256,9 @@ impl Builder {
         block: BlockId,
     ) -> Read<FieldId> {
         let counted = item.quantity.clone().filter(|it| is_alone && it.integer() != Some(1));
-        let length = counted
-            .or_else(|| self.drawn_length(item, column, block))
-            .or_else(|| self.length_of_array(item).filter(|_| item.noun == Noun::Array));
+        let length = counted.or_else(|| self.drawn_length(item, column, block)).or_else(|| {
+            self.length_of_array(item).filter(|_| item.noun == Noun::Array && column.ends.is_none())
+        });
         let first_index = column.ends.as_ref().and_then(|(first, _)| first.integer());
         let is_spelled_out = item.is_spelled_out(column);
         let is_joined =
@@ -278,6 +278,9 @@ impl Builder {
             length => length?,
         };
         facts.is_joined = is_joined && length.is_some();
+        if item.noun == Noun::Letter && length.is_none() && !facts.is_string {
+            facts.sizes.high.stated.push(Term::number(1));
+        }
         let domain = column.is_literal.then_some(Domain::Literal);
         let name = if column.is_literal { column.name.clone() } else { column.name_in_row() };
         Ok(self.layout.add_field(Field { name, block, length, domain, ..Field::default() }, facts))
@@ -320,9 +323,12 @@ fn as_rows_of_strings(step: &Step) -> Option<Step> {
 }
 
 /// As in "the next two lines contain the strings `s` and `t`".
-fn has_a_line_for_each_name(step: &Step) -> bool {
+fn has_a_line_for_each_name(step: &Step, style: Style) -> bool {
     let names = step.items.iter().map(|it| it.columns.len()).sum::<usize>();
-    step.rows.as_ref().and_then(Term::integer) == Some(names as i64)
-        && !has(&step.head, "each i-th")
-        && step.items.iter().all(|it| matches!(it.noun, Noun::String | Noun::Array))
+    let has_as_many_rows = step.rows.as_ref().and_then(Term::integer) == Some(names as i64);
+    let are_long = step.items.iter().all(|it| matches!(it.noun, Noun::String | Noun::Array));
+    match style.has_a_line_for_each_string {
+        true => has_as_many_rows || step.rows.is_none() && names > 1 && are_long,
+        false => has_as_many_rows && are_long && !has(&step.head, "each i-th"),
+    }
 }

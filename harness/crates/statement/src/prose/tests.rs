@@ -50,7 +50,36 @@ const WORDINGS: &[(&str, &str, &str)] = &[
     ("", "Each of the next $n$ lines has an integer $k$ ($1 \\le k \\le 3$), followed by $k$ integers $c_j$ ($1 \\le c_j \\le n$).", "n(k:1..3 c[k]:1..n)"),
     ("", "The next $n$ lines have a query each:\n\"$1$ $pos$ $val$\" ($1 \\le pos, val \\le n$);\n\"$2$ $x$\" ($0 \\le x \\le 5$).", "n(1 pos:1..n val:1..n | 2 x:0..5)"),
     ("", "Each of the next $n$ lines starts with an integer $t$.\nIf $t = 1$, an integer $x$ follows ($1 \\le x \\le 4$).\nIf $t = 2$, an integer $y$ follows ($5 \\le y \\le 6$).", "n(1 x:1..4 | 2 y:5..6)"),
+    ("", "Each of the next $n$ lines starts with an integer $t$. If $t = 1$, an integer $x$ follows ($1 \\le x \\le 4$). Otherwise, an integer $y$ follows ($5 \\le y \\le 6$).", "n(1 x:1..4 | 2 y:5..6)"),
+    ("", "Each of the next $n$ lines starts with an integer $t$.\nFor a query of the first type, an integer $x$ follows ($1 \\le x \\le 4$).", "n(1 x:1..4)"),
+    ("", "The next $n$ lines describe events.\nA gift has the format `+` $x$ ($1 \\le x \\le 4$).\nA loss has the format `-` $y$ ($5 \\le y \\le 6$).", "n('+' x:1..4 | '-' y:5..6)"),
+    ("", "A test has three lines. Each of these lines has an integer $x$ ($1 \\le x \\le 4$).", "3(x:1..4)"),
+    ("", "The second and third lines each have a binary string of length $n$.", "2(s:[0-1]{n})"),
+    ("", "The next $n$ lines have two integers each. Line $i$ has the integers $u$ and $v$ ($1 \\le u, v \\le n$).", ANY_GRAPH),
+    ("", "The next $n$ lines describe rows. There are $n$ integers in each line ($0 \\le c_{i,j} \\le 4$).", "n(c[n]:0..4)"),
+    ("", "The next line has an integer $k$ ($1 \\le k \\le 3$), followed by a line with $k$ integers $c_i$ ($1 \\le c_i \\le n$).", "k:1..3; c[k]:1..n"),
+    ("", "The next line has the count of cats $x$ and the count of dogs $y$ ($1 \\le x, y \\le 7$).", "x:1..7 y:1..7"),
+    ("", "The next line has two integers $1 \\le l \\le r \\le n$.", "l:1..n r:l..n"),
+    ("", "The next line has the integers $c_r, c_g, c_b$ ($0 \\le c_r, c_g, c_b \\le 5$).", "cr:0..5 cg:0..5 cb:0..5"),
+    ("", "The next line has an integer $k$ ($1 \\le k \\le 8$, $k$ divides $n$, $n$ even).", "n:2..9 even; k:1..8; if n%k == 0"),
+    ("", "The next line has a lowercase letter $c$.", "c:[a-z]"),
+    ("", "The next line has the binary strings $s$ and $p$ of length $n$.", "s:[0-1]{n} p:[0-1]{n}"),
+    ("", "The next line has a string of lowercase letters, no longer than $30$ characters.", "s:[a-z]{1..30}"),
+    ("", "The next line has a number of $n$ digits $0$ or $1$ without leading zeros.", "s:[01]{n}; if s[1] != '0'"),
     // Words that restrict nothing.
+    (LIST, "The third line is empty.", PLAIN_LIST),
+    (LIST, "A shop is one of the following.", PLAIN_LIST),
+    (LIST, "The shops are independent.", PLAIN_LIST),
+    (LIST, "The prices persist.", PLAIN_LIST),
+    (LIST, "A price can come more than once.", PLAIN_LIST),
+    (LIST, "A price can occur several times.", PLAIN_LIST),
+    (LIST, "A shop is allowed to have a sale.", PLAIN_LIST),
+    (LIST, "It is allowed to skip a shop.", PLAIN_LIST),
+    (LIST, "The shops are not separated by commas.", PLAIN_LIST),
+    (LIST, "See the picture.", PLAIN_LIST),
+    (LIST, "The result doesn't fit into a 32 bit type.", PLAIN_LIST),
+    (LIST, "It can be shown that an answer exists.", PLAIN_LIST),
+    (PAIRS, "The $i$-th road connects the towns $u$ and $v$.", ANY_GRAPH),
     (LIST, "Each test has several sets of data.", PLAIN_LIST),
     (LIST, "The shops follow.", PLAIN_LIST),
     (LIST, "So ends the description.", PLAIN_LIST),
@@ -81,6 +110,11 @@ const WORDINGS: &[(&str, &str, &str)] = &[
     ("", "The next $n$ lines have two integers $u$ and $v$ ($1 \\le u, v \\le n$), meaning that $u$ and $v$ are connected.", ANY_GRAPH),
     ("", "The next line has $n$ integers $a_i$ ($0 \\le a_i \\le 50$) — the number of different toys in a box.", PLAIN_LIST),
     // Lists.
+    (LIST, "No number appears more than once.", "a[n]:0..50 distinct"),
+    (LIST, "Each value occurs at most once.", "a[n]:0..50 distinct"),
+    (LIST, "The prices are in increasing order.", "a[n]:0..50 increasing"),
+    (LIST, "It is guaranteed that $a_i \\le a_{i+1}$ for all valid $i$.", "a[n]:0..50 sorted"),
+    ("", "The next line has $n$ integers $a_i$ ($0 \\le a_i < n$). It is guaranteed that $a$ is a permutation.", "a[n]:0..n-1 distinct"),
     (LIST, "There are no duplicates in $a$.", "a[n]:0..50 distinct"),
     (BARE_LIST, "Here $a$ is a permutation of $n$ elements.", "a[n] permutation"),
     (BARE_LIST, "Here $a$ is a valid permutation.", "a[n] permutation"),
@@ -106,6 +140,8 @@ const WORDINGS: &[(&str, &str, &str)] = &[
     ("", "The second line has a string $s$ of size $n$, made of $0$s and $1$s.", "s:[0-1]{n}"),
     ("", "The second line has a binary string $s_1 s_2 \\ldots s_n$.", "s:[0-1]{n}"),
     ("", "Then follow $n$ lines of length $n$, consisting of `x` and `o`.", "n(s:[xo]{n})"),
+    (WORD, "The string consists of the letters `a`-`e`.", "s:[a-e]{n}"),
+    (WORD, "The string is made of `0` and `1`. It is guaranteed that $s_1 = 1$.", "s:[01]{n}; if s[1] == '1'"),
     (WORD, "Each lamp is either `x` or `o`.", "s:[xo]{n}"),
     ("", "The second line has a string $s$ of length $n$, consisting of lowercase and uppercase letters and digits.", "s:[a-zA-Z0-9]{n}"),
     (GRID, "There is at least one free cell in the grid.", "if 1 <= count(s, '.')"),
@@ -139,6 +175,9 @@ const WORDINGS: &[(&str, &str, &str)] = &[
     (PAIRS, "Each unordered pair appears at most once.", NO_REPEATS),
     (PAIRS, "No edge is listed more than once.", NO_REPEATS),
     (PAIRS, "Each edge appears in the input at most once.", NO_REPEATS),
+    (PAIRS, "A car can travel between any two towns.", CONNECTED),
+    (PAIRS, "In this land there are no pipes that connect the same pair of lakes.", NO_REPEATS),
+    (PAIRS, "The edges are not repeated.", NO_REPEATS),
     (PAIRS, "No road is listed twice.", NO_REPEATS),
     (PAIRS, "All roads are distinct.", NO_REPEATS),
     (PAIRS, "There are no loops or parallel edges between the lakes.", "graph(n, n)"),
@@ -259,6 +298,11 @@ fn no_restriction_passes_for_an_explanation() {
         ("", &list(" — the sizes, ordered by value")),
         ("", &list("").replace("integers", "consecutive integers")),
         ("", "The next line has a binary string $s$ of length $n$ that starts with `0`."),
+        ("", "The next line has an integer $k$ ($1 \\le k \\le 8$, $k \\equiv 1 \\pmod 3$)."),
+        (
+            PAIRS,
+            "The roads are lucky and the network is connected, that is, a car can get from any town to any other.",
+        ),
         (TREE, "The edges form a tree of depth $2$."),
         (GRID, "There is at least one `#` in each row."),
         (GRID, "There is at least one wall in the last row."),
@@ -297,6 +341,24 @@ fn the_samples_decide_what_prose_leaves_open() {
         described("", &format!("{N}{BARE_LIST}"), "2\n4 70"),
         "n:2..9; a[n]:1..100; unread: the bounds of a are a guess from the samples"
     );
+}
+
+#[test]
+fn the_words_for_a_name_tell_what_a_later_sentence_means() {
+    let tests = "The first line has two integers $t$ and $p$ ($1 \\le t, p \\le 99$) — the number of tests and the price.\n";
+    let cards =
+        "The first line of a test has an integer $n$ ($1 \\le n \\le 9$) — the number of cards.\n";
+    assert_eq!(
+        described(
+            "",
+            &format!("{tests}{cards}The total number of cards in all tests is at most $20$."),
+            ""
+        ),
+        "t:1..99 p:1..99; t(n:1..9); if sum(n) <= 20"
+    );
+    let word = "The first line has an integer $n$ ($2 \\le n \\le 9$) — the length of the word.\n\
+        The second line has the word $s$. Here $1$ means a lamp, and $0$ means a gap.";
+    assert_eq!(described("", word, "2\n01"), "n:2..9; s:[10]{n}");
 }
 
 #[test]

@@ -14,18 +14,19 @@ const LENGTH: &str = "length lengths";
 const FRAME: &str = "the a an of over all across for in on among from through throughout within case input inputs \
     data set file given values value both each neither nor and is are will would be does do single one string \
     strings these those words patterns respectively product products combined similarly together \
-    array arrays binary must taken";
-const LIMITS: [(&str, Relation); 7] = [
+    array arrays binary must taken individually separately games scenarios every";
+const LIMITS: [(&str, Relation); 8] = [
     ("bounded/limited by/to", Relation::AtMost),
     ("less/smaller or equal to", Relation::AtMost),
     ("not/no/doesn't/don't/won't/never/cannot exceed/exceeds", Relation::AtMost),
     ("not/no greater/more/larger/bigger than/that", Relation::AtMost),
+    ("not/won't be greater/more/larger than", Relation::AtMost),
     ("less/smaller than or equal to", Relation::AtMost),
     ("at most", Relation::AtMost),
     ("less/smaller than", Relation::Less),
 ];
 /// Without one of these, "the sum of `n` and `m`" is read as that of `n + m`, which is stricter.
-const SEPARATELY: &str = "respectively both each sums";
+const SEPARATELY: &str = "respectively both each sums individually separately";
 
 /// `strings` are the names that "the total length" means.
 pub fn read(pieces: &[Piece], strings: Option<&str>) -> Option<Sentence> {

@@ -3,14 +3,15 @@
 
 use super::item::{Item, quantity};
 use super::pattern::occurs;
+use super::phrases::STORY_OPENINGS;
 use super::pieces::{Piece, Written, has, without, words};
 use super::referents::Referents;
 use super::remarks::is_restricting;
 use super::steps::{Place, Step};
 use super::structure::Fields;
 use super::vocabulary::{
-    ADJECTIVES, DISTINCT, FORMAT_WORDS, GLOSS_WORDS, Noun, PARENTS, PROMISES, RESTRICTIONS,
-    RESTRICTIONS_OF_ONE, VERBS,
+    ADJECTIVES, COMPARISONS, DISTINCT, FORMAT_WORDS, GLOSS_WORDS, Noun, PARENTS, PROMISES,
+    RESTRICTIONS, RESTRICTIONS_OF_ONE, VERBS,
 };
 use crate::claim::{Claim, Constraint, Graph};
 use crate::layout::Layout;
@@ -58,11 +59,20 @@ pub fn constraints(
             _ if own.iter().all(is_single) => RESTRICTIONS_OF_ONE,
             _ => RESTRICTIONS,
         };
-        let reader = ItemReader { noun: item.noun, restrictions, referents };
         group.retain(|_| item.continues_names);
         group.extend(own);
+        let names = Vec::from_iter(group.iter().map(|&it| layout.written_name(it).to_owned()));
+        referents.meanings.add(&names, item);
+        // In "strings `s` and `t` of length `n`", the words are about both.
+        if item.continues_names && step.items[at - 1].tail.is_empty() && !names.is_empty() {
+            referents.last = Some(names.join(", "));
+        }
+        let reader = ItemReader { noun: item.noun, restrictions, referents };
         let is_continued = step.items.get(at + 1).is_some_and(|it| it.continues_names);
         let mut adjectives = own_adjectives(item).to_vec();
+        if occurs("decimal point/places", &item.tail).is_some() {
+            adjectives = without(&adjectives, "real decimal");
+        }
         let mut said = Vec::new();
         if has(&adjectives, DISTINCT) && !has_list && (group.len() > 1 || is_continued) {
             said.push(all_differ(&group, layout, reader.quoted(&adjectives)));
@@ -137,6 +147,17 @@ fn without_asides(pieces: &[Piece]) -> Vec<Piece> {
     pieces.iter().filter(|it| it.aside().is_none()).cloned().collect()
 }
 
+/// As in "meaning that `u` and `v` cannot meet". Its comparisons are not about the values, unless it
+/// has a number.
+fn tells_story(gloss: &[Piece]) -> bool {
+    let has_number = gloss
+        .iter()
+        .filter_map(Piece::term)
+        .any(|it| it.starts_with(|it: char| it.is_ascii_digit()));
+    let is_of_one_row = gloss.first().is_some_and(|it| it.is("the")) && has(gloss, "i-th");
+    (is_of_one_row || STORY_OPENINGS.iter().any(|it| occurs(it, gloss) == Some(0))) && !has_number
+}
+
 /// Those after "of" belong to another noun, as in "the number of distinct colors".
 fn own_adjectives(item: &Item) -> &[Piece] {
     let mut parts = item.lead.split(|it| it.is("of"));
@@ -196,15 +217,28 @@ impl ItemReader<'_> {
         let is_joined = |last: &Piece, next: &Piece| {
             !(next.is_mark(";") || next.is_mark(",—") && last.is_relation())
         };
-        let clauses = pieces.iter().filter_map(Piece::aside).flat_map(|it| it.chunk_by(is_joined));
-        let clauses = clauses.map(|it| &it[usize::from(matches!(it[0], Piece::Mark(_)))..]);
-        let says_something = |clause: &&[Piece]| {
-            let lists_choices = has(clause, "is") && has(clause, "or one");
+        let says_something = |clause: &[Piece]| {
+            let lists_choices = has(clause, "or")
+                && (has(clause, "is") || clause.iter().any(|it| it.symbol().is_some()));
             is_restricting(clause, self.restrictions)
                 || has(clause, "length lowercase either")
+                || occurs("is one of", clause).is_some()
                 || lists_choices
         };
-        clauses.filter(says_something).map(|it| self.stated(it, it)).collect()
+        let mut constraints = Vec::new();
+        for aside in pieces.iter().filter_map(Piece::aside) {
+            // Among bounds, each clause that starts with a formula is a constraint too.
+            let has_bounds = aside.iter().any(Piece::is_relation);
+            for clause in aside.chunk_by(is_joined) {
+                let clause = &clause[usize::from(matches!(clause[0], Piece::Mark(_)))..];
+                let is_among_bounds = has_bounds && matches!(clause.first(), Some(Piece::Math(_)));
+                constraints.extend(
+                    (is_among_bounds || says_something(clause))
+                        .then(|| self.stated(clause, clause)),
+                );
+            }
+        }
+        constraints
     }
 
     /// Such as "of length `n`, consisting of digits — the code".
@@ -283,9 +317,11 @@ impl ItemReader<'_> {
         }
         let is_hinted = |adjectives: &str| gloss.iter().any(|it| it.is(HINTS) && it.is(adjectives));
         let hints = ADJECTIVES.iter().filter(|(all, _)| is_hinted(all));
-        // As in "you must take exactly `a_i` coins".
-        let is_of_task = occurs("you must", gloss) == Some(0);
-        let restricts = is_restricting(&without(gloss, HINTS), self.restrictions) && !is_of_task;
+        let mut rest = without(gloss, HINTS);
+        if tells_story(gloss) {
+            rest = without(&rest, COMPARISONS);
+        }
+        let restricts = is_restricting(&rest, self.restrictions);
         let stated = (restricts || predicate.is_some())
             .then(|| Constraint::stated(self.quoted(gloss), self.referents.read(gloss)));
         hints.filter_map(|(_, said)| self.hint(said)).chain(stated).collect()

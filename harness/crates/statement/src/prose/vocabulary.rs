@@ -55,7 +55,7 @@ pub const FORMAT_WORDS: &str = "line lines row rows input test tests testcase te
     followed follow follows following after description";
 /// One of these comes before the items.
 pub const VERBS: &str = "contain contains containing has have having consist consists consisting is are given gives follow \
-    follows followed with of by then next finally be holds includes comes come for read provides as";
+    follows followed with of by then next finally be holds includes comes come features for read provides as";
 /// After "if `t = 1`", one of these comes with the items of that kind.
 pub const CASE_VERBS: &str = "follow follows followed contain contains line next given";
 /// A sentence that starts so explains the input, and adds no line.
@@ -80,11 +80,14 @@ pub const RESTRICTIONS: &str = "distinct different unique pairwise sorted increa
     counterclockwise random randomly uniformly always must palindrome palindromic real twice once guaranteed guarantee \
     assume satisfying satisfies satisfy lowercase uppercase binary permutation obtained generated unordered ordered \
     cactus forest polygon bipartite adjacency disjoint non-overlapping non-intersecting perfect";
+/// Those of them that a story has too.
+pub const COMPARISONS: &str = "exactly most least exceed exceeds greater less larger smaller no not never without \
+    don't doesn't won't isn't aren't cannot only equal equals always must once obtained non-empty";
 /// Such a word restricts nothing if one of the others follows it.
 pub const HARMLESS_BEFORE: [(&str, &str); 8] = [
     ("without", "spaces quotes whitespace any separators"),
     ("most least", "expensive recent significant"),
-    ("connected", "by with to"),
+    ("connected", "by with to vertices nodes"),
     ("not", "necessarily"),
     ("equal equals", "to the"),
     ("must", "be leave choose"),
@@ -96,7 +99,7 @@ pub const RESTRICTIONS_OF_ONE: &str = "even odd prime divisible guaranteed guara
 /// A sentence with one of these explains what a value means.
 pub const MEANINGS: &str = "denote denotes denoting denoted mean means meaning represent represents representing \
     represented indicate indicates indicating correspond corresponds corresponding stands describe describes \
-    describing signifies specifies if otherwise";
+    describing signifies specifies if otherwise connects goes leads need print output";
 pub const SYMBOL_NAMES: [(&str, &str); 4] = [
     ("asterisk asterisks", "*"),
     ("dot dots", "."),

@@ -239,7 +239,10 @@ fn bare_values(text: &str) -> Option<Vec<&str>> {
             item.starts_with(char::is_uppercase) && item.bytes().all(|it| it.is_ascii_alphabetic());
         item.len() == 1 || is_label || item.parse::<i64>().is_ok()
     };
-    text.split([',', ' ']).filter(|it| !it.is_empty()).map(|it| Some(it).filter(is_value)).collect()
+    text.split([',', ' ', '{', '}'])
+        .filter(|it| !it.is_empty())
+        .map(|it| Some(it).filter(is_value))
+        .collect()
 }
 
 /// "Digits from 1 to 9" are not all digits.

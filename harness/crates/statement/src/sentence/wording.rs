@@ -10,7 +10,7 @@ pub const WORDS: &[(&str, &str)] = &[
     ),
     (
         "",
-        "inclusive|pairwise|mutually|english|latin|these|this|those|element|elements|value|values|number|numbers|sequence|sequences|pair|pairs|tuples|array|whose|that|which|it is guaranteed that|guaranteed|holds|satisfying|satisfies|satisfy|such that|where|for|for a|in|over|across|among|undirected|here|numerical|numeric|from each other|at least one of the following holds|following|variable|variables|within|contained|as|as a|in total|obtained by|respectively|each other|one another|other|tuple|triple|triples|set|ordered pair|ordered pairs|always holds|hold|term|terms|entry|entries|indices|index|represented as|represented by|written|note that|single one|sequence of|it holds that|we have|in decimal|in base ten|in decimal notation|bidirectional",
+        "inclusive|pairwise|mutually|english|latin|these|this|those|element|elements|value|values|number|numbers|sequence|sequences|pair|pairs|tuples|array|whose|that|which|it is guaranteed that|guaranteed|holds|satisfying|satisfies|satisfy|such that|where|for|for a|in|over|across|among|undirected|here|numerical|numeric|from each other|at least one of the following holds|following|variable|variables|within|contained|as|as a|in total|obtained by|respectively|each other|one another|other|tuple|triple|triples|set|ordered pair|ordered pairs|always holds|hold|term|terms|entry|entries|indices|index|represented as|represented by|written|note that|single one|sequence of|it holds that|condition|inequality|is satisfied|we have|in decimal|in base ten|in decimal notation|bidirectional",
     ),
     (
         "",
@@ -98,7 +98,10 @@ pub const WORDS: &[(&str, &str)] = &[
     ("third", "third|third-type|3-rd|3rd|3 文字目|3文字目"),
     ("fourth", "fourth|4-th|4th|4 文字目|4文字目"),
     ("last", "last|末尾|最後"),
-    ("query", "query|queries|event|events|operation|operations|クエリ|イベント|操作"),
+    (
+        "query",
+        "query|queries|command|commands|request|requests|event|events|operation|operations|クエリ|イベント|操作",
+    ),
     (
         "type",
         "type|types|kind|kinds|format|タイプ|種類目|番目の形式|つ目の形式|形式|formats|type-|種類|つ目|番目",
@@ -136,7 +139,11 @@ pub const WORDS: &[(&str, &str)] = &[
         "may contain|may have|may be|not necessarily|とは限らない|とは限りません|可能性がある|こともある",
     ),
     ("point", "point|points|coordinates|position|positions|at|座標|点|位置|複数"),
-    ("cell", "cell|cells|square|squares|grid|マス|マス目|グリッド"),
+    (
+        "cell",
+        "cell|cells|in the maze|on the field|on the board|on the map|on the grid|square|squares|grid|マス|マス目|グリッド",
+    ),
+    ("0", "zero"),
     ("2", "two|twice|二つ|ふたつ"),
     ("3", "three|三つ"),
     ("4", "four"),
@@ -207,6 +214,8 @@ pub const REWRITES: &[(&str, &str)] = &[
     ("consists at-least $ and at-most $", "consists length X to Y"),
     ("consists at-most $", "consists length at-most X"),
     ("consists $ lowercase", "consists length X lowercase"),
+    ("string at-most $", "string length at-most X"),
+    ("string $ to $ lowercase", "string length X to Y lowercase"),
     ("string $ lowercase", "string length X lowercase"),
     ("equal to # or to #|is # or to #", "is X or Y"),
     ("consists $ zero-one", "consists length X zero-one"),
@@ -274,6 +283,7 @@ pub const PREDICATES: &[(&str, Meaning)] = &[
     ),
     ("first $ lowercase|first $ character lowercase", Meaning::FirstLetters('a'..='z')),
     ("first $ uppercase|first $ character uppercase", Meaning::FirstLetters('A'..='Z')),
+    ("first $ character", Meaning::FirstLetters('a'..='z')),
     ("length at-most #|length # or-less|length is at-most #", Meaning::Length("|S|≤X")),
     ("length at-least #|length # or-more", Meaning::Length("X≤|S|")),
     ("length #|length is #|$ character", Meaning::Length("|S|=X")),
@@ -282,7 +292,7 @@ pub const PREDICATES: &[(&str, Meaning)] = &[
     ("equally-long", Meaning::EquallyLong),
     ("non-empty", Meaning::Formula("1≤|S|")),
     (
-        "digit between # to #|digit between # and #|# to # digit|# or-more # or-less digit",
+        "character between # to #|digit between # to #|digit between # and #|# to # digit|# or-more # or-less digit",
         Meaning::LetterRange,
     ),
     (
@@ -298,6 +308,7 @@ pub const PREDICATES: &[(&str, Meaning)] = &[
         Meaning::Formula("X≤S≤Y"),
     ),
     ("# or-more # or-below", Meaning::Formula("X≤S<Y")),
+    ("at-most length string #|at-most length #", Meaning::Formula("S≤|X|")),
     ("at-most #|# or-less", Meaning::Formula("S≤X")),
     ("at-least #|# or-more", Meaning::Formula("X≤S")),
     ("below #|# or-below", Meaning::Formula("S<X")),
