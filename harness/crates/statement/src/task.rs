@@ -16,7 +16,7 @@ const ACYCLIC_WORDS: &str = "acyclic|DAG|no directed cycle|no cycle";
 const LENGTH_PHRASES: &str = "length#|length-#|長さ#|#columns|#verticalcolumns|横#|#列";
 const GRAPH_PHRASES: [(&str, Graph); 4] = [
     (
-        "connected undirected|connected graph|undirected connected|connected weighted|weighted connected|connected simple|graph is connected",
+        "connected undirected|connected graph|undirected connected|connected weighted|weighted connected|connected simple|graph is connected|exists a path between|path between any|path between every|reachable from any",
         Graph::CONNECTED,
     ),
     (

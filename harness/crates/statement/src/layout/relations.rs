@@ -198,6 +198,8 @@ impl Layout {
                 return self.enter_set(left, items);
             }
             (Relation::Unequal, _) if differ_in_letter(left, right) => {
+                let is_of_column = matches!((left.indices(), right.indices()), ([_, one], [_, other]) if one == other);
+                require(!is_of_column, Reason::NoNotation("that the values of a column differ"))?;
                 return self.modify(left, Modifier::Distinct);
             }
             (Relation::Unequal, Term::Call(Function::List, items))

@@ -1,10 +1,11 @@
 //! Reads an input that is described in sentences, as on Codeforces, CSES and HDU.
 //!
 //! `cutter` cuts the text into `pieces`. `steps` reads the sentences about lines, and `structure`
-//! makes a layout of them. `values` and `promises` read all that is said about values. The wordings
+//! makes a layout of them. `values`, `glosses` and `promises` read all that is said about values. The wordings
 //! are in `vocabulary` and `phrases`.
 
 mod cutter;
+mod glosses;
 mod item;
 mod kinds;
 mod legend;

@@ -14,7 +14,7 @@ pub const OPENINGS: &[&str] = &[
     "please? note/notice/remember that?",
     "similarly/also/additionally/moreover/furthermore/besides/here/and/but/however/so/where/finally/such/that/therefore",
     "in addition/particular",
-    "in this/easy/hard version/subtask of? this? problem/task?",
+    "in this version/subtask of? this? problem/task?",
     "it is known/given that",
     "in/for/within each/every/single/one/all? test/tests/input/testcase file/case/cases/data?",
 ];
@@ -39,9 +39,10 @@ pub const RESTRICTING_PHRASES: [&str; 5] = [
 ];
 /// The last of these three words restricts nothing.
 pub const HARMLESS_ENDINGS: [&str; 2] = ["# are connected", "number of different/distinct"];
+/// After a formula, this says where it holds.
 pub const POSITIONS: &str = "for all/each/every/any valid/possible? # from? #? to? #?";
-/// At the end of a sentence, these mean the whole grid or string.
-pub const PLACES: [&str; 1] = ["in/on grid/field/board/map/table/matrix/string"];
+/// At the end of a sentence, this means the whole grid or string.
+pub const WHOLE_GRID: &str = "in/on grid/field/board/map/table/matrix/string";
 /// These are left out before a pattern is tried.
 pub const FILLERS: &str = "a an the given all always also indeed these";
 

@@ -2,7 +2,7 @@
 
 use super::item::quantity;
 use super::pattern::{matched, occurs};
-use super::phrases::{FACTS, FILLERS, Fact, PLACES, POSITIONS};
+use super::phrases::{FACTS, FILLERS, Fact, POSITIONS, WHOLE_GRID};
 use super::pieces::{Piece, Written, flattened, has, without, words};
 use super::referents::{Referents, Unnamed};
 use super::remarks::{self, is_restricting, restatement, without_opening};
@@ -118,6 +118,10 @@ impl Referents {
         {
             return Ok(said);
         }
+        // "All positions" are first the values that were called so, and only then any points.
+        if let Some(said) = Unnamed::of(pieces).and_then(|it| self.about_called(&it)) {
+            return Ok(said);
+        }
         self.constraint(&self.with_names(pieces)).or_else(|obstacle| {
             fact(&|it| !(is_promised && matches!(it, Fact::Layout)))
                 .or_else(|| self.about_unnamed(&Unnamed::of(pieces)?))
@@ -125,6 +129,11 @@ impl Referents {
                 .or_else(|| (!is_promised && remarks::is_explanation(pieces)).then(Vec::new))
                 .ok_or(obstacle)
         })
+    }
+
+    fn about_called(&self, sentence: &Unnamed) -> Option<Vec<Sentence>> {
+        let name = self.name_of(sentence.subject).filter(|it| Some(it) == self.list.as_ref())?;
+        self.constraint(&sentence.named(&name)).ok()
     }
 
     fn about_unnamed(&self, sentence: &Unnamed) -> Option<Vec<Sentence>> {
@@ -138,7 +147,7 @@ impl Referents {
 
     /// Such as "there is at least one wall in the grid".
     fn count_of_symbol(&self, bare: &[Piece]) -> Option<Vec<Sentence>> {
-        let place = PLACES.iter().find_map(|it| occurs(it, bare).filter(|at| at + 2 == bare.len()));
+        let place = occurs(WHOLE_GRID, bare).filter(|at| at + 2 == bare.len());
         let (start, rest) = bare[..place.unwrap_or(bare.len())].split_at_checked(2)?;
         matched("there is/are/exists", start)?;
         let (bound, [amount, called @ ..]) =

@@ -166,13 +166,7 @@ impl Stepper {
         if !has_new_names && !self.gives_line(head, &items) {
             items.clear();
         }
-        let alike = rows::lines_of_a_test(head).or(self.lines_of_a_test.clone());
-        let rows = counted
-            .or_else(|| rows::take_from_item(&mut items))
-            .or_else(|| rows::listed(head))
-            .or(alike.filter(|_| {
-                !self.awaits_rows && !items.is_empty() && rows::are_alike(head, &items)
-            }));
+        let rows = counted.or_else(|| self.implied_rows(head, &mut items));
         let mut step =
             Step { rows, place: place(head), head: head.to_vec(), items, revision: None };
         // Without rows to fill, "the `i`-th" is part of the last line.
@@ -183,6 +177,13 @@ impl Stepper {
             return (self.lacks_names && has_new_names).then_some(step);
         }
         (step.rows.is_some() || !step.items.is_empty()).then_some(step)
+    }
+
+    /// For a sentence that does not count its rows.
+    fn implied_rows(&self, head: &[Piece], items: &mut [Item]) -> Option<Term> {
+        let are_alike = !self.awaits_rows && !items.is_empty() && rows::are_alike(head, items);
+        let of_test = rows::lines_of_a_test(head).or(self.lines_of_a_test.clone());
+        rows::take_from_item(items).or_else(|| rows::listed(head)).or(of_test.filter(|_| are_alike))
     }
 
     fn starts_items(&self, pieces: &[Piece], at: usize) -> bool {

@@ -14,7 +14,7 @@ const PROMISES: [&str; 3] =
 /// One also assumes things about the story's world. With one of these, it is about the input.
 const OF_INPUT: &str =
     "there exists exist solution answer possible input given graph tree array string";
-/// Right after "given", these promise a structure.
+/// These promise a structure.
 const STRUCTURES: [&str; 3] = [
     "given cactus/convex/tournament/forest/planar/bipartite/palindrome",
     "given binary tree",

@@ -134,6 +134,7 @@ const WORDINGS: &[(&str, &str, &str)] = &[
     (LONG_LIST, "Each number from $1$ to $n$ appears exactly twice.", "a[2*n]:1..n max-copies(2)"),
     ("", "The second line has $n$ integers $a_i$ ($1 \\le a_i \\le 9$) — the sizes, in non-ascending order.", "a[n]:1..9 reversed"),
     ("", "The second line has $n$ integers $a_i$ ($1 \\le a_i \\le 9$) — the sizes, in a strictly ascending order.", "a[n]:1..9 increasing"),
+    ("", "The next line has $n$ integers $a_i$ ($1 \\le a_i \\le 9$) — the positions. All positions are distinct.", "a[n]:1..9 distinct"),
     // Strings and grids.
     (WORD, "The string consists of the first $n$ lowercase letters.", "s:[a-z]{n} first(n)"),
     (WORD, "The string consists of the digits $0$, $1$ or $2$.", "s:[012]{n}"),
@@ -303,6 +304,11 @@ fn no_restriction_passes_for_an_explanation() {
             PAIRS,
             "The roads are lucky and the network is connected, that is, a car can get from any town to any other.",
         ),
+        ("", &list(" — the ancestors of the nodes")),
+        (
+            "Each of the next $n$ lines has $n$ integers $c_{i,j}$ ($1 \\le c_{i,j} \\le n$).",
+            "It is guaranteed that $c_{i,j} \\ne c_{k,j}$.",
+        ),
         (TREE, "The edges form a tree of depth $2$."),
         (GRID, "There is at least one `#` in each row."),
         (GRID, "There is at least one wall in the last row."),
@@ -321,6 +327,7 @@ fn the_story_may_promise_what_the_section_on_the_input_does_not() {
         ("We can assume that walking takes a minute.", &list, "2\n4 7", "0..50"),
         ("It is guaranteed that one shop is open.", &list, "2\n4 7", "one shop is open"),
         ("You are given a connected graph.", &pairs, "2\n1 2\n1 2", CONNECTED),
+        ("There exists a path between all towns.", &pairs, "2\n1 2\n1 2", CONNECTED),
         ("You are given a cactus.", &pairs, "2\n1 2\n1 2", "unread: you are given a cactus"),
     ] {
         let description = described(story, input, sample);

@@ -106,4 +106,4 @@ pub const SYMBOL_NAMES: [(&str, &str); 4] = [
     ("underscore underscores", "_"),
     ("question-mark question-marks", "?"),
 ];
-pub const PARENTS: &str = "parent parents boss bosses superior supervisor";
+pub const PARENTS: &str = "parent parents ancestor ancestors boss bosses superior supervisor";
