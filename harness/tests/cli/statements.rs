@@ -39,7 +39,7 @@ fn one_paste_makes_a_problem_whose_extreme_inputs_run() {
 }
 
 #[test]
-fn a_name_and_flags_come_before_the_statement() {
+fn a_name_and_flags_override_the_statement() {
     let sandbox = Sandbox::new();
     sandbox.write("page.txt", MEAN.replace('\n', "\r\n"));
     sandbox.run(&["new", "p", "--statement", "page.txt", "--time-limit", "3s"]).exits(0);
