@@ -14,13 +14,20 @@ pub fn samples(sections: &[Section]) -> Vec<Sample> {
     let is_double_spaced = inputs.all(|it| {
         it.body.starts_with('\n') && paragraphs(&it.body).iter().all(|lines| lines.len() == 1)
     });
+    let count = |part: Part| sections.iter().filter(|it| it.part == part).count();
+    // Some archives give all inputs first, and then all outputs.
+    let has_all_outputs = count(Part::SampleInput) == count(Part::SampleOutput);
     let mut samples: Vec<Sample> = Vec::new();
     for section in sections {
         let text = || fenced(&section.body).unwrap_or_else(|| unfenced(section, is_double_spaced));
-        match (section.part, samples.last_mut()) {
+        let owner = match has_all_outputs {
+            true => samples.iter_mut().find(|it| it.output.is_none()),
+            false => samples.last_mut(),
+        };
+        match (section.part, owner) {
             (Part::SampleInput, _) => samples.push(Sample { input: text(), output: None }),
-            (Part::SampleOutput, Some(last @ Sample { output: None, .. })) => {
-                last.output = Some(text())
+            (Part::SampleOutput, Some(owner @ Sample { output: None, .. })) => {
+                owner.output = Some(text())
             }
             _ => {}
         }

@@ -43,6 +43,20 @@ fn each_form_of_a_page_gives_the_same_problem() {
 }
 
 #[test]
+fn each_output_belongs_to_its_input_also_where_all_inputs_come_first() {
+    let pairs = |parts: &[&str]| {
+        let text = String::from_iter(parts.iter().map(|it| format!("```{it}\n{it}\n```\n")));
+        let samples = statement(&format!("## Input\nx\n{text}")).samples.into_iter();
+        String::from_iter(samples.map(|it| it.input + &it.output.unwrap_or_default()))
+    };
+    assert_eq!(
+        pairs(&["input1", "input2", "output1", "output2"]),
+        "input1\noutput1\ninput2\noutput2\n"
+    );
+    assert_eq!(pairs(&["input1", "input2", "output2"]), "input1\ninput2\noutput2\n");
+}
+
+#[test]
 fn of_two_limits_the_second_is_for_languages_other_than_java() {
     let text = "Dice\nTime Limit: 4000/2000 MS (Java/Others) Memory Limit: 65536/32768 K (Java/Others)\nInput\n";
     let header = statement(text).header;
