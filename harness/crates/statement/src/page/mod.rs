@@ -51,8 +51,9 @@ pub fn read(text: &str) -> Result<(Header, Vec<Page>)> {
             || sections.len() == 1
     };
     let prose = String::from_iter(sections.iter().filter(is_prose).map(|it| &*it.body));
+    let start_length = if sections.len() == 1 { 0 } else { sections[0].body.len() };
     ensure!(
-        prose.len() <= LONGEST_PROSE_BYTES && sections.len() <= MOST_SECTIONS,
+        start_length + prose.len() <= LONGEST_PROSE_BYTES && sections.len() <= MOST_SECTIONS,
         "the statement has more than 128 KiB of text or {MOST_SECTIONS} headings; give only the problem's own text"
     );
     let has_mathml = katex::has_mathml(&prose);
