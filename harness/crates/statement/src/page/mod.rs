@@ -1,6 +1,7 @@
 //! Splits a statement into its parts, from Markdown, HTML or the text that a browser copies.
 
 pub mod allowance;
+mod explanation;
 pub mod flattened;
 pub mod header;
 mod html;

@@ -1,5 +1,6 @@
 //! Tells the lines of a sample from the buttons and the explanations around it.
 
+use super::explanation::{self, is_prose};
 use super::sections::{Part, Section};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -58,6 +59,9 @@ fn unfenced(section: &Section, is_double_spaced: bool) -> String {
         let may_go_on = is_double_spaced || section.is_in_examples;
         let is_data = |lines: &&Vec<&str>| may_go_on && !lines.iter().any(|it| is_prose(it));
         all.truncate(1 + all.iter().skip(1).take_while(is_data).count());
+        if let Some(lines) = all.first_mut().filter(|_| !may_go_on) {
+            lines.truncate(explanation::start(lines));
+        }
     }
     let between = if is_double_spaced { "\n" } else { "\n\n" };
     let text = Vec::from_iter(all.iter().map(|lines| lines.join("\n"))).join(between);
@@ -73,11 +77,6 @@ fn paragraphs(body: &str) -> Vec<Vec<&str>> {
     let lines = Vec::from_iter(body.lines().skip_while(is_frame));
     let groups = lines.split(|it| it.trim().is_empty()).filter(|it| !it.is_empty());
     groups.map(<[&str]>::to_vec).collect()
-}
-
-fn is_prose(line: &str) -> bool {
-    let is_word = |it: &&str| it.len() > 1 && it.bytes().all(|it| it.is_ascii_lowercase());
-    !line.is_ascii() || line.split([' ', ',', '.']).filter(is_word).count() > 1
 }
 
 fn ended(text: &str) -> String {
