@@ -45,7 +45,8 @@ pub fn add_to_existing(
         described::check_cases(current.as_ref(), &samples(&statement))
             .context("nothing was changed")?;
     }
-    add(workspace, problem, &statement, lacking_header(&statement.header, &suite.config)?, format)?;
+    let settings = lacking_header(&statement.header, &suite.config)?;
+    add(workspace, problem, &suite, &statement, settings, format)?;
     statement.input.map(drop).map_err(|reason| anyhow!(advice_on_format(&reason, &problem.name)))
 }
 
@@ -56,7 +57,8 @@ pub fn add_to_new(
     statement: &Statement,
     taken: &Header,
 ) -> Result<()> {
-    add(workspace, problem, statement, header_settings(taken)?, PlainFormat::Human)?;
+    let suite = Suite::load_or_empty(&problem.name)?;
+    add(workspace, problem, &suite, statement, header_settings(taken)?, PlainFormat::Human)?;
     if let Err(reason) = &statement.input {
         ui::warning(advice_on_format(reason, &problem.name));
     }
@@ -66,11 +68,12 @@ pub fn add_to_new(
 fn add(
     workspace: &Workspace,
     problem: &Problem,
+    suite: &Suite,
     statement: &Statement,
     mut settings: Vec<Setting>,
     format: PlainFormat,
 ) -> Result<()> {
-    let (name, suite) = (&problem.name, Suite::load_or_empty(&problem.name)?);
+    let name = &problem.name;
     let reading = statement.input.as_ref().ok();
     let vetted = |text: String| {
         let show =
@@ -78,7 +81,7 @@ fn add(
         described::vetted(&text, &suite.cases).inspect_err(show).context("nothing was changed")
     };
     let vetted = reading.map(|it| vetted(it.text())).transpose()?;
-    let has_checker = Jury::of(problem, &suite).is_ok_and(|jury| jury.checker.is_some());
+    let has_checker = Jury::of(problem, suite).is_ok_and(|jury| jury.checker.is_some());
     if !has_checker && suite.config.compare != Some(Mode::Exact) {
         settings.extend(lacking_comparison(&statement.comparison, &suite.config)?);
     }
