@@ -11,6 +11,8 @@ pub(crate) type ConditionId = usize;
 
 /// The first cell value that stands for a label of several characters.
 pub(crate) const FIRST_LABEL: i64 = 256;
+/// The digits of any `i64` but the first.
+pub(crate) const MAX_DECIMALS: u32 = 18;
 
 #[derive(Default)]
 pub struct Description {

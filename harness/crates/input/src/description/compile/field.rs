@@ -3,14 +3,12 @@
 use super::Compiler;
 use crate::description::cursor::{Parsed, WORD_EXAMPLE};
 use crate::description::model::{
-    Condition, Domain, Expr, FIRST_LABEL, Item, Operator, Order, Reference, Var, VarId, WordPart,
+    Condition, Domain, Expr, FIRST_LABEL, Item, MAX_DECIMALS, Operator, Order, Reference, Var,
+    VarId, WordPart,
 };
 use crate::description::outline::{
     self, Alphabet, Field, FieldId, Form, Formula, Length, Modifier,
 };
-
-/// The digits of any `i64` but the first.
-const MAX_DECIMALS: u32 = 18;
 
 impl Compiler<'_> {
     /// The line, and the conditions that its fields bring.

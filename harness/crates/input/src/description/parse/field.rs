@@ -2,13 +2,12 @@
 
 use super::{Parser, refuse_near_keyword};
 use crate::description::cursor::{FIRST_EXAMPLE, Parsed, WORD_EXAMPLE};
+use crate::description::model::MAX_DECIMALS;
 use crate::description::outline::{
     Alphabet, Domain, Entry, Field, FieldId, Form, Formula, Length, Modifier, Name, ROOT, WordPart,
 };
 
 const SET_EXAMPLE: &str = "x:{-1, 1} op:{add, remove}";
-/// The digits of any `i64` but the first.
-const MAX_DECIMALS: u32 = 18;
 
 impl Parser<'_> {
     pub(super) fn line(&mut self) -> Parsed<()> {
