@@ -135,6 +135,11 @@ impl Layout {
         self.facts[id].is_string || self.facts[id].is_joined
     }
 
+    /// It is no string, and has no index.
+    pub fn is_single_number(&self, id: FieldId) -> bool {
+        self.rank(id) == 0 && !self.is_word(id)
+    }
+
     /// How many indices the statement gives it.
     pub fn rank(&self, id: FieldId) -> usize {
         usize::from(self.facts[id].has_row_index) + usize::from(self.is_list(id))

@@ -208,7 +208,7 @@ impl Layout {
                     &Term::Call(Function::List, items.iter().rev().cloned().collect()),
                 ) =>
             {
-                return self.enter_graph(Graph { has_no_repeats: true, ..Graph::default() });
+                return self.enter_graph(Graph::NO_REPEATS);
             }
             _ => {}
         }

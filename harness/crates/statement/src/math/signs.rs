@@ -59,6 +59,10 @@ const SPELLINGS: &[(&str, &str)] = &[
 /// A symbol in a statement, such as the `#` of a grid, stands between two of these.
 pub const QUOTE: char = '`';
 
+pub fn marks_formulas(text: &str) -> bool {
+    text.matches('$').count() > 1
+}
+
 pub fn without_bullet(line: &str) -> &str {
     let line = line.trim();
     ["- ", "* ", "• ", "・"].iter().find_map(|it| line.strip_prefix(it)).unwrap_or(line).trim()

@@ -2,6 +2,7 @@
 
 use gavel_input::description::model::Operator;
 use gavel_input::description::outline::{self, FieldId, Name};
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Term {
     /// As the notation writes it, such as `2e5`.
@@ -137,12 +138,11 @@ impl Term {
     pub fn linear(&self) -> (Option<Self>, i64) {
         match (self, self.integer()) {
             (_, Some(value)) => (None, value),
-            (Self::Binary(Operator::Add, left, right), _) if right.integer().is_some() => {
-                (Some(*left.clone()), right.integer().unwrap_or(0))
-            }
-            (Self::Binary(Operator::Subtract, left, right), _) if right.integer().is_some() => {
-                (Some(*left.clone()), -right.integer().unwrap_or(0))
-            }
+            (Self::Binary(operator, left, right), _) => match (operator, right.integer()) {
+                (Operator::Add, Some(step)) => (Some(*left.clone()), step),
+                (Operator::Subtract, Some(step)) => (Some(*left.clone()), -step),
+                _ => (Some(self.clone()), 0),
+            },
             _ => (Some(self.clone()), 0),
         }
     }

@@ -1,6 +1,7 @@
 //! Restores the formulas in text that was copied from a page which MathJax 2 had drawn, or which had
 //! plain `<sub>` and `<sup>`. There, an index, an exponent or a denominator simply follows its base.
 
+use crate::math::signs;
 use std::collections::HashSet;
 
 /// Only a formula that was drawn has these. One that was typed has `<=` and `*`.
@@ -41,12 +42,12 @@ pub fn is_flattened(text: &str) -> bool {
             && (it[2].is_ascii_alphanumeric() || it[2] == b'{')
     };
     text.contains(DRAWN_SIGNS)
-        && text.matches('$').count() < 2
+        && !signs::marks_formulas(text)
         && !text.as_bytes().windows(3).any(is_script)
 }
 
 /// A line break follows each formula.
-pub fn with_whole_lines(text: &str) -> String {
+fn with_whole_lines(text: &str) -> String {
     let goes_on = |line: &str| {
         let after_quote =
             line.strip_prefix(['"', '\'']).filter(|it| !it.starts_with(char::is_alphanumeric));
@@ -103,7 +104,8 @@ impl<'a> Restorer<'a> {
     }
 
     pub fn restore(&mut self, text: &str) -> String {
-        let all = runs(text);
+        let text = with_whole_lines(text);
+        let all = runs(&text);
         let (mut restored, mut at) = (String::new(), 0);
         while at < all.len() {
             restored.push_str(all[at].gap);

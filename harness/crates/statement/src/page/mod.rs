@@ -101,11 +101,10 @@ impl Page {
             return (self.clone(), Vec::new());
         }
         let mut restorer = Restorer::new(&format!("{}{}", self.constraints, self.input), other_way);
-        let mut restore = |text: &str| restorer.restore(&flattened::with_whole_lines(text));
-        let (constraints, input) = (restore(&self.constraints), restore(&self.input));
+        let (constraints, input) =
+            (restorer.restore(&self.constraints), restorer.restore(&self.input));
         let doubts = restorer.doubts.clone();
-        let mut restore = |text: &str| restorer.restore(&flattened::with_whole_lines(text));
-        let (task, output) = (restore(&self.task), restore(&self.output));
+        let (task, output) = (restorer.restore(&self.task), restorer.restore(&self.output));
         (Self { task, constraints, input, output, ..self.clone() }, doubts)
     }
 }

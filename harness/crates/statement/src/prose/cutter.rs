@@ -73,12 +73,8 @@ struct Cutter<'a> {
     sentences: Vec<Vec<Piece>>,
 }
 
-pub fn marks_formulas(section: &str) -> bool {
-    section.matches('$').count() > 1
-}
-
 pub fn sentences(section: &str) -> Vec<Sentence> {
-    let marks_formulas = marks_formulas(section);
+    let marks_formulas = signs::marks_formulas(section);
     let of_paragraph = |paragraph: String| {
         let letters = letters(&paragraph, marks_formulas);
         let (outer_frames, frame, sentences) = Default::default();

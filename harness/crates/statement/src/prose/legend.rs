@@ -1,7 +1,6 @@
 //! What the symbols of a string or a grid stand for, as in "`#` is a wall".
 
 use super::pieces::{Piece, flattened};
-use super::vocabulary::SYMBOL_NAMES;
 
 /// A clause with one of these may name what its symbol is not.
 const DENIALS: &str = "no not non without otherwise doesn't isn't";
@@ -30,7 +29,7 @@ impl Legend {
     /// The one symbol whose clauses have all of these words, such as "black cell".
     pub fn symbol(&self, words: &[Piece]) -> Option<&str> {
         if let [name] = words
-            && let Some((_, symbol)) = SYMBOL_NAMES.iter().find(|(names, _)| name.is(names))
+            && let Some(symbol) = name.named_symbol()
         {
             return Some(symbol);
         }

@@ -30,6 +30,7 @@ mod vocabulary;
 use crate::claim::{Claim, Constraint};
 use crate::layout::Layout;
 use crate::math::formula::Formula;
+use crate::math::signs;
 use crate::math::term::{Function, Term};
 use crate::reason::{Read, Reason, require};
 use gavel_input::description::outline::FieldId;
@@ -63,7 +64,7 @@ pub struct Format {
 
 impl Prose {
     pub fn new(input: &str, constraints: &str) -> Read<Self> {
-        let marks_formulas = cutter::marks_formulas(input);
+        let marks_formulas = signs::marks_formulas(input);
         let is_for_hacks = |it: &Sentence| {
             it.starts_paragraph
                 && has(&it.pieces[..it.pieces.len().min(4)], HACKS)
@@ -132,7 +133,7 @@ impl Prose {
                 }
             });
         let terms = Vec::from_iter(formulas.flat_map(|it| it.places.concat()));
-        let is_single = layout.rank(id) == 0 && !layout.is_word(id);
+        let is_single = layout.is_single_number(id);
         let suitable = terms.iter().flat_map(Term::parts).filter_map(|part| match part {
             Term::Name(name, indices) if indices.is_empty() == is_single => Some(name.as_str()),
             Term::Call(Function::Bars, inside) if layout.is_word(id) => inside[0].letter(),

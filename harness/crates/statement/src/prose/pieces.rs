@@ -1,5 +1,6 @@
 //! The parts of a sentence: words, formulas, symbols, marks, and what stands in brackets.
 
+use super::vocabulary::SYMBOL_NAMES;
 use crate::math::formula::RELATION_SIGNS;
 use std::fmt;
 
@@ -61,6 +62,11 @@ impl Piece {
 
     pub fn symbol(&self) -> Option<&str> {
         if let Self::Symbol(symbol) = self { Some(symbol) } else { None }
+    }
+
+    /// The `*` of the word "asterisk".
+    pub fn named_symbol(&self) -> Option<&'static str> {
+        SYMBOL_NAMES.iter().find(|(names, _)| self.is(names)).map(|(_, symbol)| *symbol)
     }
 
     pub fn aside(&self) -> Option<&[Self]> {

@@ -7,12 +7,11 @@ use super::pieces::{Piece, Written, flattened, has, without, words};
 use super::referents::{Referents, Unnamed};
 use super::remarks::{self, is_restricting, restatement, without_opening};
 use super::totals;
-use super::vocabulary::{PROMISES, RESTRICTIONS, SYMBOL_NAMES};
+use super::vocabulary::{PROMISES, RESTRICTIONS};
 use crate::claim::{Claim, ONLY_STRING, Sentence};
-use crate::math::formula::Formula;
-use crate::math::term::{Function, Relation, Term};
+use crate::math::term::{Function, Term};
 use crate::reason::{Read, Reason, require};
-use crate::sentence;
+use crate::sentence::{self, Bound};
 use gavel_input::description::outline::Reach;
 
 /// How often a sentence may be cut into clauses, and at how many places that is tried each time.
@@ -157,13 +156,13 @@ impl Referents {
         };
         let symbol = Term::Symbol(self.legend.symbol(called)?.to_owned());
         let count = Term::Call(Function::Count, vec![Term::index(ONLY_STRING), symbol]);
-        let (left, relation, right) = match Written(bound).to_string().as_str() {
-            "at least" => (quantity(amount)?, Relation::AtMost, count),
-            "at most" => (count, Relation::AtMost, quantity(amount)?),
-            "exactly" => (count, Relation::Equal, quantity(amount)?),
+        let bound = match Written(bound).to_string().as_str() {
+            "at least" => Bound::AtLeast,
+            "at most" => Bound::AtMost,
+            "exactly" => Bound::Exactly,
             _ => return None,
         };
-        Some(vec![Claim::from(Formula::of(vec![vec![left], vec![right]], relation)).into()])
+        Some(vec![Claim::from(bound.on(count, quantity(amount)?)).into()])
     }
 
     fn of_fact(&self, fact: &Fact, formulas: &[String]) -> Option<Vec<Sentence>> {
@@ -229,10 +228,9 @@ fn as_line(pieces: &[Piece]) -> String {
     let unambiguous = |(at, piece): (usize, &Piece)| match piece {
         _ if piece.is("a") && !has(&pieces[at..], "single") => None,
         Piece::Math(text) => Some(Piece::Math(as_name(text))),
-        _ => match SYMBOL_NAMES.iter().find(|(names, _)| piece.is(names)) {
-            Some((_, symbol)) => Some(Piece::Symbol((*symbol).into())),
-            None => Some(piece.clone()),
-        },
+        _ => {
+            Some(piece.named_symbol().map_or_else(|| piece.clone(), |it| Piece::Symbol(it.into())))
+        }
     };
     Written(&Vec::from_iter(pieces.iter().enumerate().filter_map(unambiguous))).to_string()
 }

@@ -127,8 +127,13 @@ impl Builder {
         size.parts().iter().any(|it| matches!(it, Term::Name(name, _) if is_in_row(name)))
     }
 
+    /// Those that have been announced, and have no line yet.
+    fn empty_rows(&self) -> Option<RepeatId> {
+        self.rows.filter(|&it| self.layout.outline.repeats[it].bodies.is_empty())
+    }
+
     fn awaits_line(&self) -> bool {
-        self.rows.is_some_and(|it| self.layout.outline.repeats[it].bodies.is_empty())
+        self.empty_rows().is_some()
     }
 
     /// "Each query has …" announces the rows itself, if a number counts the queries.
@@ -152,7 +157,7 @@ impl Builder {
         let is_in_row = self.is_of_last_row(count) || self.is_in_long_row && goes_on;
         let parent = if is_in_row { self.last_block } else { self.outer };
         let count = self.layout.size(count, parent)?;
-        let outline = &mut self.layout.outline;
+        let outline = &self.layout.outline;
         // These are the tests, which are known already.
         let tests =
             outline.repeat_of(self.outer).filter(|_| outline.blocks[self.outer].entries.is_empty());
@@ -160,8 +165,8 @@ impl Builder {
         if tests.is_some_and(|it| it.count == count || Some(Term::from(&it.count)) == per_test) {
             return Ok(());
         }
-        match self.rows.filter(|&it| outline.repeats[it].bodies.is_empty()) {
-            Some(announced) => outline.repeats[announced].count = count,
+        match self.empty_rows() {
+            Some(announced) => self.layout.outline.repeats[announced].count = count,
             None => self.rows = Some(self.layout.add_repeat(parent, count, 1)),
         }
         self.is_in_long_row = false;
@@ -172,9 +177,9 @@ impl Builder {
         if let Some(rows) = self.rows.filter(|_| step.place == Place::Kind) {
             return Ok(self.layout.outline.add_body(rows));
         }
-        if let Some(rows) =
-            self.rows.take().filter(|&it| self.layout.outline.repeats[it].bodies.is_empty())
-        {
+        let empty_rows = self.empty_rows();
+        self.rows = None;
+        if let Some(rows) = empty_rows {
             self.is_in_long_row = step.place == Place::FirstLine;
             if self.is_in_long_row {
                 self.count_long_rows(rows)?;

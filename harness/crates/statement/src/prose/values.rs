@@ -20,6 +20,7 @@ use gavel_input::description::outline::FieldId;
 
 /// In the words before the items, these speak of lines, and not of values.
 const OF_LINES: &str = "only exactly not empty no";
+
 /// `fields` has those of each item, unless the layout is the user's.
 pub fn constraints(
     step: &Step,
@@ -38,10 +39,9 @@ pub fn constraints(
         if step.items.len() > 1 && !has_list {
             referents.list = None;
         }
-        let is_single = |&id: &FieldId| layout.rank(id) == 0 && !layout.is_word(id);
         let restrictions = match step.place {
             Place::Kind => PROMISES,
-            _ if own.iter().all(is_single) => RESTRICTIONS_OF_ONE,
+            _ if own.iter().all(|&it| layout.is_single_number(it)) => RESTRICTIONS_OF_ONE,
             _ => RESTRICTIONS,
         };
         group.retain(|_| item.continues_names);

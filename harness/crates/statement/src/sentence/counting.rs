@@ -58,14 +58,14 @@ pub fn counting(tokens: &[Token]) -> Option<Vec<Claim>> {
 }
 
 #[derive(Clone, Copy)]
-enum Bound {
+pub enum Bound {
     AtLeast,
     AtMost,
     Exactly,
 }
 
 impl Bound {
-    fn on(self, count: Term, amount: Term) -> Formula {
+    pub fn on(self, count: Term, amount: Term) -> Formula {
         match self {
             Self::AtLeast => Formula::of(vec![vec![amount], vec![count]], Relation::AtMost),
             Self::AtMost => Formula::of(vec![vec![count], vec![amount]], Relation::AtMost),

@@ -13,8 +13,9 @@ use crate::math::formula::Formula;
 use crate::math::signs::QUOTE;
 use crate::math::term::{Relation, Term};
 use crate::reason::{Read, Reason, require};
+pub use counting::Bound;
 use counting::counting;
-use phrase::{Slots, phrase, rewritten};
+use phrase::{Slots, rewritten, whole_phrase};
 use places::{graph, points};
 use queries::{about_kinds, take_kinds};
 use subject::about_subject;
@@ -39,8 +40,15 @@ pub fn read(line: &str) -> Read<Vec<Sentence>> {
 /// All runs of letters that are no known word. Names are among them.
 pub fn unknown_words(line: &str) -> Vec<String> {
     let tokens = tokens::sentences(line).concat();
-    let unquoted = tokens.iter().filter_map(Token::text).flat_map(|it| it.split(QUOTE).step_by(2));
-    unquoted.flat_map(|it| it.split([' ', ',', '.', '(', ')', ':'])).map(str::to_owned).collect()
+    unquoted(&tokens)
+        .flat_map(|it| it.split([' ', ',', '.', '(', ')', ':']))
+        .map(str::to_owned)
+        .collect()
+}
+
+/// The texts, without the symbols in them.
+fn unquoted(tokens: &[Token]) -> impl Iterator<Item = &str> {
+    tokens.iter().filter_map(Token::text).flat_map(|it| it.split(QUOTE).step_by(2))
 }
 
 /// The likeliest cause that no rule fits the sentence.
@@ -49,8 +57,7 @@ fn obstacle(tokens: &[Token]) -> Reason {
         it.chars().all(char::is_alphabetic)
             && (it.len() > 2 && !it.starts_with(char::is_uppercase) || it.len() > 3)
     };
-    let unquoted = tokens.iter().filter_map(Token::text).flat_map(|it| it.split(QUOTE).step_by(2));
-    let words = unquoted.flat_map(|it| it.split([' ', ',', '.'])).filter(is_word);
+    let words = unquoted(tokens).flat_map(|it| it.split([' ', ',', '.'])).filter(is_word);
     let mut formulas = tokens.iter().filter_map(Token::relation);
     match (words.max_by_key(|it| it.len()), formulas.find(|it| Formula::parse(it).is_none())) {
         (Some(word), _) => Reason::UnknownWords(word.to_owned()),
@@ -218,8 +225,7 @@ fn whole_sentence(tokens: &[Token]) -> Option<Vec<Claim>> {
         return Some(Vec::new());
     }
     SENTENCES.iter().find_map(|(phrases, templates)| {
-        let whole = |one| phrase(one, tokens).filter(|(_, rest)| rest.is_empty());
-        let (texts, _) = phrases.split('|').find_map(whole)?;
+        let texts = whole_phrase(phrases, tokens)?;
         let slots = Slots { subject: None, texts: &texts };
         templates.split(';').map(|it| slots.fill(it).map(Claim::from)).collect()
     })
@@ -227,17 +233,13 @@ fn whole_sentence(tokens: &[Token]) -> Option<Vec<Claim>> {
 
 /// Those whose meaning is no formula.
 fn special_sentence(tokens: &[Token]) -> Option<Claim> {
-    let texts = |phrases: &str| {
-        let whole = |one| phrase(one, tokens).filter(|(_, rest)| rest.is_empty());
-        phrases.split('|').find_map(whole).map(|(texts, _)| texts)
-    };
-    if let Some([symbol]) = texts(BORDER).as_deref() {
+    if let Some([symbol]) = whole_phrase(BORDER, tokens).as_deref() {
         return Some(Claim::Border(
             Term::index(ONLY_STRING),
             symbol.trim_matches(QUOTE).to_owned(),
         ));
     }
-    let [one, other] = &texts(MOST_COPIES)?[..] else { return None };
+    let [one, other] = &whole_phrase(MOST_COPIES, tokens)?[..] else { return None };
     let (list, count) = if one.parse::<u32>().is_ok() { (other, one) } else { (one, other) };
     Some(Claim::MostCopies(Term::parse(list)?, Term::number(count.parse::<u32>().ok()?)))
 }

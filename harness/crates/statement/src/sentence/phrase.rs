@@ -41,6 +41,12 @@ pub fn phrase<'a>(phrases: &str, tokens: &'a [Token]) -> Option<(Vec<String>, &'
     })
 }
 
+/// The formulas in the first of these phrases that takes all of the tokens.
+pub fn whole_phrase(phrases: &str, tokens: &[Token]) -> Option<Vec<String>> {
+    let whole = |one| phrase(one, tokens).filter(|(_, rest)| rest.is_empty());
+    phrases.split('|').find_map(whole).map(|(texts, _)| texts)
+}
+
 /// What takes the place of the names in a template.
 pub struct Slots<'a> {
     pub subject: Option<&'a Term>,

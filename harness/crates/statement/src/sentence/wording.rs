@@ -2,6 +2,7 @@
 
 use gavel_input::description::outline::Modifier;
 use std::ops::RangeInclusive;
+
 /// Each spelling stands for the word before it. Those of the empty word carry no meaning.
 pub const WORDS: &[(&str, &str)] = &[
     (
