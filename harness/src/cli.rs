@@ -63,7 +63,7 @@ pub enum Command {
     Listen(Listen),
     /// Add a case from files or standard input
     AddCase(AddCase),
-    /// Store the solution's output as the answer of each case that has none
+    /// Store the solution's output as an answer, or as one more
     Accept(Accept),
     /// Describe the valid inputs, so that Gavel can check them and make them
     Describe(Describe),
@@ -154,6 +154,9 @@ pub struct List {
 pub struct Accept {
     #[command(flatten)]
     pub target: Target,
+    /// Where several answers are right: store the output of each case that is WA as one more right answer
+    #[arg(long)]
+    pub also: bool,
     /// Only the cases whose name matches; may be repeated
     #[arg(long = "case", value_name = "GLOB")]
     pub cases: Vec<glob::Pattern>,

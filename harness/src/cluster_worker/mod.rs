@@ -101,14 +101,19 @@ impl Worker<'_> {
             let mut setups = self.setups.lock();
             Arc::clone(setups.entry(order.snapshot).or_default())
         };
-        self.content.fetch([order.input].into_iter().chain(order.answer), &self.engine.cancel)?;
+        let answers = order.answer.iter().chain(&order.other_answers).copied();
+        self.content.fetch(answers.chain([order.input]), &self.engine.cancel)?;
         let setup = shared
             .get_or_init(|| self.set_up(order.snapshot).map_err(|error| format!("{error:#}")));
         let mut setup = setup.clone().map_err(anyhow::Error::msg)?;
         setup.settings.params = order.params;
         let data = |digest| Data::File(self.content.path(digest));
-        let case =
-            Case { name: order.name, input: data(order.input), answer: order.answer.map(data) };
+        let case = Case {
+            name: order.name,
+            input: data(order.input),
+            answer: order.answer.map(data),
+            other_answers: order.other_answers.into_iter().map(data).collect(),
+        };
         let job = Job { setup: &setup, case: &case };
         let mut judged = self.engine.judge(job, order.concurrency).context("interrupted")?;
         if order.detail == Detail::Everything || judged.grade.verdict.is_failure() {

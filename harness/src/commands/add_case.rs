@@ -74,7 +74,7 @@ pub fn store(workspace: &Workspace, problem: &Problem, case: NewCase) -> Result<
     if is_private {
         store.keep_out_of_git(&case_dir(&problem.name), &name)?;
     }
-    let case = Case { name, input: Data::Bytes(input), answer: answer.map(Data::Bytes) };
+    let case = Case::new(name, Data::Bytes(input), answer.map(Data::Bytes));
     let path = store.add_case(&case_dir(&problem.name), &mut names, &case)?;
     let also = if case.answer.is_some() { " and its .out" } else { "" };
     let git = if is_private { ", which git ignores" } else { "" };

@@ -60,11 +60,7 @@ pub fn add_seeds(workspace: &Workspace, args: &AddSeeds) -> Result<u8> {
         engine.cancel.check()?;
         if digests.insert(input.digest()?) {
             let name = names.nearest_free(&format!("{seed:04}"));
-            store.add_case(
-                &case_dir(&problem.name),
-                &mut names,
-                &Case { name, input, answer: None },
-            )?;
+            store.add_case(&case_dir(&problem.name), &mut names, &Case::new(name, input, None))?;
             added += 1;
         }
     }

@@ -21,11 +21,8 @@ pub fn run(workspace: &Workspace, args: &Run) -> Result<u8> {
         Err(_) if args.case.is_none() => Suite::default(),
         suite => suite?,
     };
-    let given = args.input.as_ref().map(|path| Case {
-        name: String::new(),
-        input: Data::File(workspace.user_path(path)),
-        answer: None,
-    });
+    let given =
+        args.input.as_ref().map(|path| Case::new("", Data::File(workspace.user_path(path)), None));
     let stored =
         args.case.as_deref().map(|name| find_case(&suite, name, &problem.name)).transpose()?;
     let case = stored.or(given.as_ref());

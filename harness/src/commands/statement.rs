@@ -140,10 +140,12 @@ fn advice_on_format(reason: &Reason, problem: &str) -> String {
 /// Those of an interactive problem show a dialogue, and are no cases.
 fn samples(statement: &Statement) -> Vec<Case> {
     let data = |text: &String| Data::Bytes(text.as_bytes().into());
-    let case = |(at, sample): (usize, &Sample)| Case {
-        name: format!("sample-{}", at + 1),
-        input: data(&sample.input),
-        answer: sample.output.as_ref().map(data),
+    let case = |(at, sample): (usize, &Sample)| {
+        Case::new(
+            format!("sample-{}", at + 1),
+            data(&sample.input),
+            sample.output.as_ref().map(data),
+        )
     };
     statement.samples.iter().filter(|_| !statement.is_interactive).enumerate().map(case).collect()
 }

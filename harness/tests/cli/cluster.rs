@@ -42,6 +42,8 @@ fn reports_are_those_of_a_local_run_also_after_edits() {
     sandbox.depend("p", "own = { path = '../own' }");
     sandbox.case("p", "b", "wrong", "other");
     sandbox.case("p", "c", "panic", "");
+    sandbox.case("p", "d", "second", "first");
+    sandbox.write("cases/p/d.also-1.out", "second");
     sandbox.settings("p", "[[case]]\nname = 'inline'\ninput = 'x'");
     sandbox.problem("q", ECHO);
     sandbox.case("q", "a", "1", "2");

@@ -34,6 +34,7 @@ mod listen;
 mod manual;
 mod moving_in;
 mod old_work;
+mod other_answers;
 mod outcomes;
 mod own_files;
 mod packages;

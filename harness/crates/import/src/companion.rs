@@ -82,10 +82,12 @@ impl Payload {
         if self.tests.is_empty() {
             package.note("the page has no samples");
         }
-        package.cases.extend(self.tests.into_iter().zip(1..).map(|(sample, number)| Case {
-            name: format!("sample-{number}"),
-            input: Data::Bytes(sample.input.into()),
-            answer: Some(Data::Bytes(sample.output.into())),
+        package.cases.extend(self.tests.into_iter().zip(1..).map(|(sample, number)| {
+            Case::new(
+                format!("sample-{number}"),
+                Data::Bytes(sample.input.into()),
+                Some(Data::Bytes(sample.output.into())),
+            )
         }));
         package
     }

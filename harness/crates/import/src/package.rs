@@ -58,7 +58,7 @@ impl Package {
     pub(super) fn add_case(&mut self, name: &str, input: PathBuf, answer: Option<PathBuf>) {
         let input = Data::File(input);
         let answer = answer.map(Data::File);
-        self.cases.push(Case { name: name.to_owned(), input, answer });
+        self.cases.push(Case::new(name, input, answer));
     }
 
     pub(super) fn case_files(&self) -> impl Iterator<Item = &PathBuf> {

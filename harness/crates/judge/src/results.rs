@@ -35,7 +35,8 @@ pub struct Section {
 pub enum Remedy {
     /// The arguments of `set`.
     Settings(String),
-    Checker,
+    /// `accept --also`, or a checker.
+    OtherAnswer,
 }
 
 pub struct CaseResult {
@@ -136,6 +137,11 @@ impl CaseResult {
             starved: is_starved(self.usage),
             data: self.data.clone(),
         })
+    }
+
+    /// Of the output that the report shows.
+    pub fn output_digest(&self) -> u128 {
+        self.first_run.output_digest
     }
 
     /// The close call and the hints.

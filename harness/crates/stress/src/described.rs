@@ -91,6 +91,9 @@ fn set_aside(workspace: &Workspace, problem: &str, case: &Case) -> Result<String
             to: dir.join(format!("{name}.{extension}")),
         })
     };
-    store.apply(&[parts.into_iter().filter_map(step).collect()])?;
+    let other_answers = case.other_answers.iter().zip(1..);
+    let other_answers =
+        other_answers.filter_map(|(it, number)| step((Some(it), &format!("also-{number}.out"))));
+    store.apply(&[parts.into_iter().filter_map(step).chain(other_answers).collect()])?;
     Ok(gavel_text::escape(files::shown(&dir.join(format!("{name}.in")))))
 }

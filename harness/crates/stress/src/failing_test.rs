@@ -6,7 +6,7 @@ use gavel_build::plan::{Concurrency, Job, Plan, Profile, Setup};
 use gavel_judge::engine::{Engine, FailingTest};
 use gavel_text::compare::{Rules, split};
 use gavel_workspace::Verdict;
-use gavel_workspace::cases::{Case, Data, Suite};
+use gavel_workspace::cases::{Case, Suite};
 use rayon::prelude::*;
 use std::time::{Duration, Instant};
 
@@ -54,7 +54,7 @@ pub fn failing_test(
 
 /// The inner `None` is a crash.
 fn output(engine: &Engine, setup: &Setup, input: &[u8]) -> Option<Option<Vec<u8>>> {
-    let case = Case { name: String::new(), input: Data::Bytes(input.to_vec()), answer: None };
+    let case = Case::unnamed(input);
     let judged = engine.judge(Job { setup, case: &case }, Concurrency::Alone)?;
     match judged.grade.verdict {
         Verdict::Unchecked => Some(judged.record?.output),

@@ -13,7 +13,7 @@ use gavel_judge::execute::{self, Run, Wiring};
 use gavel_judge::report::crash_cause;
 use gavel_os::{Ending, Launch, Stop};
 use gavel_text::units::Time;
-use gavel_workspace::cases::{Case, Data};
+use gavel_workspace::cases::Case;
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
@@ -59,8 +59,8 @@ impl InputRequest {
         }
     }
 
-    pub(crate) fn answer(&self) -> Option<&Data> {
-        if let Self::Stored(case) = self { case.answer.as_ref() } else { None }
+    pub(crate) fn stored(&self) -> Option<&Case> {
+        if let Self::Stored(case) = self { Some(case) } else { None }
     }
 }
 
@@ -175,7 +175,7 @@ impl<'a> Maker<'a> {
     fn run_reference(&self, reference: &Setup, input: &[u8]) -> Result<Vec<u8>> {
         let mut setup = reference.clone();
         setup.settings.stops = helper_limits(self.time.0);
-        let case = Case { name: String::new(), input: Data::Bytes(input.to_vec()), answer: None };
+        let case = Case::unnamed(input);
         let work_dir = self.engine.work_dirs.take()?;
         let cancel = &self.engine.cancel;
         let record =

@@ -80,7 +80,7 @@ impl Log {
         if usage.peak_bytes >= summary.largest.usage.peak_bytes {
             summary.largest = figure.clone();
         }
-        let case = Case { name, input: Data::Bytes(generated.input), answer: pass.answer };
+        let case = Case::new(name, Data::Bytes(generated.input), pass.answer);
         if is_listed {
             self.listed.push((case, is_accepted));
         } else if is_slowest {

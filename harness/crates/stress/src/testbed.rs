@@ -5,6 +5,7 @@ use anyhow::{Context, Result};
 use gavel_build::plan::{Concurrency, Job, Plan, Setup};
 use gavel_judge::engine::Engine;
 use gavel_judge::grade::{Cause, Judged};
+use gavel_text::compare::Allowance;
 use gavel_workspace::cases::{Case, Suite};
 
 #[derive(Clone)]
@@ -43,7 +44,10 @@ impl Testbed<'_> {
             format!("the input may break this constraint, which the description lacks: {line}")
         }));
         let config = &self.suite.config;
-        let allows = config.statement_allows.filter(|_| judged.grade.cause == Cause::Mismatch);
+        let other_answers = self.suite.allows_other_answers().then_some(Allowance::OtherAnswers);
+        let allows = other_answers
+            .or(config.statement_allows)
+            .filter(|_| judged.grade.cause == Cause::Mismatch);
         doubts.extend(allows.and_then(|it| config.advice_on(it, &self.plan.problem.name)));
         doubts
     }

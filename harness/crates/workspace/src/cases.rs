@@ -5,11 +5,15 @@ use super::shared_cases;
 use super::toml_text::place;
 use anyhow::{Result, bail, ensure};
 use gavel_os::files;
+use gavel_text::compare::Allowance;
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, Hash, Hasher, RandomState};
 use std::io::Read;
 use std::path::{Path, PathBuf};
+
+/// Stands between the name of a case and the number of one of its other answers.
+const OTHER_ANSWER_MARK: &str = ".also-";
 
 #[derive(Clone)]
 pub enum Data {
@@ -22,6 +26,8 @@ pub struct Case {
     pub name: String,
     pub input: Data,
     pub answer: Option<Data>,
+    /// Outputs that the user has declared right too. Only a case with an answer has any.
+    pub other_answers: Vec<Data>,
 }
 
 #[derive(Default)]
@@ -30,6 +36,17 @@ pub struct Suite {
     pub cases: Vec<Case>,
     /// Every other file, such as a checker's scripts.
     pub support: Vec<PathBuf>,
+}
+
+impl Case {
+    pub fn new(name: impl Into<String>, input: Data, answer: Option<Data>) -> Self {
+        Self { name: name.into(), input, answer, other_answers: Vec::new() }
+    }
+
+    /// An input that belongs to no problem.
+    pub fn unnamed(input: &[u8]) -> Self {
+        Self::new("", Data::Bytes(input.to_vec()), None)
+    }
 }
 
 impl Data {
@@ -84,7 +101,10 @@ impl Suite {
             let dir = shared_cases::dir(&name.0);
             shared_cases::check_whole(&dir)?;
             let own: HashSet<String> = suite.cases.iter().map(|case| case.name.clone()).collect();
-            for mut case in Listing::read(&dir)?.take_cases()? {
+            let mut listing = Listing::read(&dir)?;
+            let mut shared = listing.take_cases();
+            listing.add_other_answers(&mut shared)?;
+            for mut case in shared {
                 while own.contains(&case.name) {
                     case.name.insert_str(0, "shared/");
                 }
@@ -105,7 +125,7 @@ impl Suite {
         let path = dir.join(config::FILE_NAME);
         let (mut config, config_text) = Config::load(&path)?;
         let mut listing = Listing::read(&dir)?;
-        let mut cases = listing.take_cases()?;
+        let mut cases = listing.take_cases();
         let mut names: HashSet<String> = cases.iter().map(|case| case.name.clone()).collect();
         for (index, entry) in std::mem::take(&mut config.inline_cases).into_iter().enumerate() {
             let start = entry.span().start;
@@ -120,6 +140,7 @@ impl Suite {
             );
             cases.push(case);
         }
+        listing.add_other_answers(&mut cases)?;
         cases.sort_by(|left, right| gavel_text::natural_order(&left.name, &right.name));
         Ok(Self { config, cases, support: listing.support })
     }
@@ -134,14 +155,31 @@ impl Suite {
     pub fn load_or_empty(problem: &str) -> Result<Self> {
         if super::case_dir(problem).exists() { Self::load(problem) } else { Ok(Self::default()) }
     }
+
+    /// Whether the statement or the user has said that several answers are right.
+    pub fn allows_other_answers(&self) -> bool {
+        self.config.statement_allows == Some(Allowance::OtherAnswers)
+            || self.cases.iter().any(|case| !case.other_answers.is_empty())
+    }
 }
 
 fn inline_case(inline: InlineCase, index: usize) -> Case {
-    Case {
-        name: inline.name.unwrap_or_else(|| format!("case-{}", index + 1)),
-        input: Data::Bytes(inline.input.into()),
-        answer: inline.output.map(|output| Data::Bytes(output.into())),
-    }
+    Case::new(
+        inline.name.unwrap_or_else(|| format!("case-{}", index + 1)),
+        Data::Bytes(inline.input.into()),
+        inline.output.map(|output| Data::Bytes(output.into())),
+    )
+}
+
+/// The file name, without its extension, of one of a case's other answers.
+pub(crate) fn other_answer_stem(case: &str, number: u32) -> String {
+    format!("{case}{OTHER_ANSWER_MARK}{number}")
+}
+
+/// The case that has an other answer of this name.
+fn owner_of_other_answer(stem: &str) -> Option<&str> {
+    let (case, number) = stem.rsplit_once(OTHER_ANSWER_MARK)?;
+    number.parse::<u32>().is_ok().then_some(case)
 }
 
 /// The files of a case directory. Inputs and answers are listed by the name of their case.
@@ -179,16 +217,31 @@ impl Listing {
     }
 
     /// Pairs each input with its answer.
-    fn take_cases(&mut self) -> Result<Vec<Case>> {
-        let mut cases = Vec::new();
-        for (name, input) in self.inputs.drain(..) {
+    fn take_cases(&mut self) -> Vec<Case> {
+        let with_answer = |(name, input): (String, PathBuf)| {
             let answer = self.answers.remove(&name).map(Data::File);
-            cases.push(Case { name, input: Data::File(input), answer });
+            Case::new(name, Data::File(input), answer)
+        };
+        self.inputs.drain(..).map(with_answer).collect()
+    }
+
+    /// Each answer that is left must be an other answer of one of the cases.
+    fn add_other_answers(&self, cases: &mut [Case]) -> Result<()> {
+        let mut by_name: HashMap<String, &mut Case> =
+            cases.iter_mut().map(|case| (case.name.clone(), case)).collect();
+        for (stem, path) in &self.answers {
+            let shown = path.display();
+            let Some(owner) = owner_of_other_answer(stem) else {
+                bail!("{shown} is an answer with no input; add {stem}.in or remove it");
+            };
+            let Some(case) = by_name.get_mut(owner).filter(|case| case.answer.is_some()) else {
+                bail!(
+                    "{shown} is another answer of the case `{owner}`, but that case or its first answer is missing; restore it, or remove this file"
+                );
+            };
+            case.other_answers.push(Data::File(path.clone()));
         }
-        if let Some((name, path)) = self.answers.first_key_value() {
-            bail!("{} is an answer with no input; add {name}.in or remove it", path.display());
-        }
-        Ok(cases)
+        Ok(())
     }
 }
 

@@ -198,7 +198,7 @@ impl Config {
     pub fn advice_on(&self, allowance: Allowance, problem: &str) -> Option<String> {
         let program = gavel_os::invocation::program();
         match allowance {
-            Allowance::OtherAnswers => Some(format!("the statement allows several answers; `{program} add-checker {problem}` lets Gavel judge them")),
+            Allowance::OtherAnswers => Some(format!("several answers may be right; `{program} add-checker {problem}` lets Gavel judge them")),
             Allowance::Tolerance(bound) => self.tolerance.is_none().then(|| {
                 format!("the statement allows an error; `{program} set {problem} tolerance={bound:e}` lets Gavel allow it too")
             }),

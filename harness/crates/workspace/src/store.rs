@@ -1,9 +1,9 @@
 //! The right to add to the workspace. One command has it at a time, and all that it adds
 //! appears whole or not at all.
 
-use super::Workspace;
-use super::cases::Case;
+use super::cases::{Case, Data, other_answer_stem};
 use super::journal::{self, Change, Journal, Step};
+use super::{Workspace, case_dir};
 use anyhow::{Context, Result, ensure};
 use gavel_os::Cancel;
 use gavel_os::files::drafts::{Drafts, publish};
@@ -58,12 +58,47 @@ impl Store {
         Ok(dir.join(format!("{}.in", case.name)))
     }
 
+    /// Stores it beside the case's first answer, and returns its path. Git ignores it if it ignores
+    /// the case.
+    pub fn add_other_answer(
+        &mut self,
+        problem: &str,
+        case: &Case,
+        answer: &[u8],
+    ) -> Result<PathBuf> {
+        let own_dir = case_dir(problem);
+        let (dir, name) = match &case.input {
+            Data::File(input) => (files::parent(input), files::stem(input)),
+            Data::Bytes(_) => {
+                ensure!(
+                    portable::mend(&case.name) == case.name,
+                    "`{}` cannot be the name of a file on every system; give this case a plainer name in problem.toml",
+                    gavel_text::clip(&case.name, 120)
+                );
+                (own_dir.as_path(), case.name.clone())
+            }
+        };
+        let is_free = |stem: &String| {
+            ["in", "out", "ans"].iter().all(|it| !dir.join(format!("{stem}.{it}")).exists())
+        };
+        let stem = (1..).map(|number| other_answer_stem(&name, number)).find(is_free);
+        let path = dir.join(format!("{}.out", stem.unwrap_or_default()));
+        let ignore_file = files::read_text(&own_dir.join(".gitignore")).unwrap_or_default();
+        let input_pattern = git_pattern(&format!("{}.in", case.name));
+        if ignore_file.lines().any(|line| line.trim() == input_pattern) {
+            self.ignore_in_git(&own_dir, &[files::relative(&path, &own_dir)])?;
+        }
+        self.add_file(&path, answer).map(|()| path)
+    }
+
     /// Has git ignore both files of a case, which need not exist yet.
     pub fn keep_out_of_git(&mut self, dir: &Path, case: &str) -> Result<()> {
+        self.ignore_in_git(dir, &[format!("{case}.in"), format!("{case}.out")])
+    }
+
+    fn ignore_in_git(&mut self, dir: &Path, files: &[String]) -> Result<()> {
         let path = dir.join(".gitignore");
-        let literal = |it: char| if "[]\\*?".contains(it) { format!("\\{it}") } else { it.into() };
-        let name: String = case.chars().map(literal).collect();
-        let lines = format!("/{name}.in\n/{name}.out\n");
+        let lines: String = files.iter().map(|file| git_pattern(file) + "\n").collect();
         if !path.exists() {
             return self.add_file(&path, lines.as_bytes());
         }
@@ -88,6 +123,12 @@ impl Store {
         }
         Ok(change)
     }
+}
+
+/// The line of a .gitignore that matches this one file below its folder.
+fn git_pattern(file: &str) -> String {
+    let literal = |it: char| if "[]\\*?".contains(it) { format!("\\{it}") } else { it.into() };
+    format!("/{}", String::from_iter(file.chars().map(literal)))
 }
 
 /// The names of a problem's cases. Some systems take names that differ in letter case for one.

@@ -78,7 +78,7 @@ pub fn footer(offers: &Offers) -> String {
         }
         _ if offers.lacks_interactor => "sk",
         (Some(Remedy::Settings(_)), _) => "af",
-        (Some(Remedy::Checker), _) => "kfv",
+        (Some(Remedy::OtherAnswer), _) => "kfv",
         (None, true) => "vtf",
         (None, false) if offers.lacks_description => "sdc",
         (None, false) => "stn",

@@ -58,6 +58,8 @@ pub struct Plan {
     pub is_partial: bool,
     /// Some were not selected, and an answer or a jury can tell if those are right.
     pub has_other_cases_to_check: bool,
+    /// It changes what a report suggests, and no verdict.
+    pub allows_other_answers: bool,
 }
 
 /// One solution to judge.
@@ -151,6 +153,7 @@ impl Plan {
         );
         Ok(Self {
             jury: Jury::of(problem, suite)?,
+            allows_other_answers: suite.allows_other_answers(),
             ..Self::without_jury(problem, config, solutions)?
         })
     }
@@ -166,6 +169,7 @@ impl Plan {
             cases: Vec::new(),
             is_partial: true,
             has_other_cases_to_check: true,
+            allows_other_answers: false,
         })
     }
 

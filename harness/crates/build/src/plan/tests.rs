@@ -9,7 +9,7 @@ const CHECKER: &str = "checker = { command = ['check'], protocol = 'testlib' }";
 
 fn case(name: &str, answer: Option<&str>) -> Case {
     let answer = answer.map(|text| Data::Bytes(text.into()));
-    Case { name: name.into(), input: Data::Bytes(b"1".into()), answer }
+    Case::new(name, Data::Bytes(b"1".into()), answer)
 }
 
 fn config(settings: &str) -> Config {

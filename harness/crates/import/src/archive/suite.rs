@@ -47,7 +47,7 @@ pub fn read(path: &Path, package: &mut Package) -> Result<()> {
         let data = |key: &str| yaml::text(&case[key]).map(|text| Data::Bytes(text.into()));
         let input = data("in").with_context(|| format!("{shown}: case {number} has no `in`"))?;
         let name = yaml::text(&case["name"]).unwrap_or(format!("sample-{number}"));
-        package.cases.push(Case { name, input, answer: data("out") });
+        package.cases.push(Case::new(name, input, data("out")));
     }
     extensions.iter().try_for_each(|extension| add_files(path, extension, package))
 }

@@ -15,6 +15,7 @@ pub struct Order {
     pub name: String,
     pub input: Digest,
     pub answer: Option<Digest>,
+    pub other_answers: Vec<Digest>,
     pub params: Params,
     pub concurrency: Concurrency,
     pub detail: Detail,

@@ -132,6 +132,11 @@ impl Remote<'_> {
                 name: case.name.clone(),
                 input: offer.add(&case.input)?,
                 answer: case.answer.as_ref().map(|answer| offer.add(answer)).transpose()?,
+                other_answers: case
+                    .other_answers
+                    .iter()
+                    .map(|it| offer.add(it))
+                    .collect::<Result<_>>()?,
                 params: setup.settings.params.clone(),
                 concurrency,
                 detail: self.detail,

@@ -18,7 +18,11 @@ impl Engine<'_> {
         view: View,
     ) -> CaseResult {
         let verdict = judged.grade.verdict;
-        let mut texts = CaseTexts { problem: &plan.problem.name, ..CaseTexts::default() };
+        let mut texts = CaseTexts {
+            problem: &plan.problem.name,
+            allows_other_answers: plan.allows_other_answers,
+            ..CaseTexts::default()
+        };
         if verdict.is_failure() || view.verbose {
             texts.input = job.case.input.read().unwrap_or_default();
             // Without a jury, the answer has been read for the comparison.

@@ -22,6 +22,7 @@ use gavel_text as text;
 use gavel_text::compare::Mode;
 use gavel_workspace::{Role, Score, Verdict};
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 
 /// A case with its grade, and all that led to it.
 #[derive(Deserialize, Serialize)]
@@ -68,7 +69,10 @@ pub(crate) enum Answer<'a> {
     Missing,
     /// Only jurors read it.
     Unread,
-    Text(&'a [u8]),
+    Text {
+        first: &'a [u8],
+        others: &'a [Cow<'a, [u8]>],
+    },
 }
 
 pub(crate) enum Step {
@@ -84,6 +88,15 @@ impl Judged {
     pub fn drop_texts(&mut self) {
         let output = self.record.as_mut().and_then(|record| record.output.as_mut());
         output.into_iter().chain(&mut self.answer).for_each(Vec::clear);
+    }
+
+    /// Empty if there was none.
+    pub fn output(&self) -> &[u8] {
+        self.record.as_ref().and_then(|it| it.output.as_deref()).unwrap_or_default()
+    }
+
+    pub fn output_digest(&self) -> u128 {
+        xxhash_rust::xxh3::xxh3_128(self.output())
     }
 
     /// Why the solution was stopped, if it was.
@@ -155,13 +168,16 @@ fn compare(setup: &Setup, output: &[u8], answer: Answer) -> Grade {
     let rules = setup.settings.rules;
     match answer {
         Answer::Missing | Answer::Unread => Grade::new(Verdict::Unchecked, Cause::Plain),
-        Answer::Text(answer) if rules.accepts(answer, output) => {
+        Answer::Text { first, others }
+            if rules.accepts(first, output)
+                || others.iter().any(|it| rules.accepts(it, output)) =>
+        {
             Grade::new(Verdict::Accepted, Cause::Plain)
         }
-        Answer::Text(answer) if rules.mode != Mode::Exact && text::is_utf16(answer) => {
+        Answer::Text { first, .. } if rules.mode != Mode::Exact && text::is_utf16(first) => {
             Grade::new(Verdict::Error, Cause::Utf16Answer)
         }
-        Answer::Text(_) => Grade::new(Verdict::WrongAnswer, Cause::Mismatch),
+        Answer::Text { .. } => Grade::new(Verdict::WrongAnswer, Cause::Mismatch),
     }
 }
 

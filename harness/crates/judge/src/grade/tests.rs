@@ -75,7 +75,8 @@ fn a_right_output_does_not_excuse_a_broken_limit() {
         (crash(Crash::StackOverflow), None, usage(1, 258), "", "RE"),
     ] {
         let solution = Run { stopped, usage: used, ..run(ending.clone(), stderr) };
-        let step = grade(&setup(None), &record(solution), Answer::Text(b"7"), 1);
+        let step =
+            grade(&setup(None), &record(solution), Answer::Text { first: b"7", others: &[] }, 1);
         assert_eq!(outcome(step), expected, "{ending} {stopped:?}");
     }
 }

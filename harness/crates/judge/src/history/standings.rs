@@ -99,12 +99,10 @@ impl Rivals {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use gavel_workspace::cases::{Case, Data};
+    use gavel_workspace::cases::Case;
 
     fn order(goal: Goal, ranking: Ranking, runs: &[(&str, &[Option<i128>])]) -> String {
-        let case = |at| {
-            (Digest(at), Case { name: String::new(), input: Data::Bytes(Vec::new()), answer: None })
-        };
+        let case = |at| (Digest(at), Case::unnamed(b""));
         let cases = (0..3).map(case).collect();
         let problem = ScoredProblem {
             name: String::new(),

@@ -1,7 +1,7 @@
 //! Boils a judged case down to what its report shows.
 
 use super::section::without_ending;
-use super::{View, cause, diff, headline};
+use super::{View, case_flag, cause, diff, headline};
 use crate::execute::{Record, Side, Transcript};
 use crate::grade::findings::FirstRun;
 use crate::grade::trace::Panic;
@@ -35,6 +35,7 @@ struct Writer<'a> {
 #[derive(Default)]
 pub struct CaseTexts<'a> {
     pub problem: &'a str,
+    pub allows_other_answers: bool,
     pub input: Cow<'a, [u8]>,
     pub answer: Cow<'a, [u8]>,
 }
@@ -105,7 +106,7 @@ impl<'a> Writer<'a> {
     fn add_output(&mut self, judged: &Judged, record: &'a Record) {
         let output = record.output.as_deref().unwrap_or_default();
         self.report.first_run = FirstRun {
-            output_digest: xxhash_rust::xxh3::xxh3_128(output),
+            output_digest: judged.output_digest(),
             wrong_at: None,
             crashed: record.solution.ending != Ending::SUCCESS,
             stderr_bytes: record.solution.stderr.total_bytes,
@@ -154,19 +155,31 @@ impl<'a> Writer<'a> {
             self.view.columns,
         );
         self.report.message = Some(headline.message);
-        let (problem, program) = (shell_word(self.texts.problem), program());
-        let may_be_other_answer =
-            headline::has_same_shape(answer, output).then_some(Remedy::Checker);
-        self.report.remedy = headline.settings.map(Remedy::Settings).or(may_be_other_answer);
-        self.report.hints.extend(self.report.remedy.as_ref().map(|remedy| match remedy {
- Remedy::Settings(settings) => format!("if the statement allows that, run `{program} set {problem} {settings}`"),
- Remedy::Checker => format!("if several answers are right, use `{program} add-checker {problem}` or `submit --no-check`"),
-}));
+        let may_be_other_answer = !output.is_empty()
+            && (self.texts.allows_other_answers || headline::may_be_other_answer(answer, output));
+        self.report.remedy = headline
+            .settings
+            .map(Remedy::Settings)
+            .or(may_be_other_answer.then_some(Remedy::OtherAnswer));
+        self.report.hints.extend(self.report.remedy.as_ref().map(|it| self.hint_of(it)));
         self.report.evidence.push(diff.section);
         self.report.first_run.wrong_at =
             Some(mismatch.actual).filter(|_| whole_output.starts_with(output));
         if diff.cut && !self.view.verbose {
             self.keep("output", "out", whole_output.into());
+        }
+    }
+
+    fn hint_of(&self, remedy: &Remedy) -> String {
+        let (problem, program) = (shell_word(self.texts.problem), program());
+        match remedy {
+            Remedy::Settings(settings) => {
+                format!("if the statement allows that, run `{program} set {problem} {settings}`")
+            }
+            Remedy::OtherAnswer => format!(
+                "if several answers are right and this is one, run `{program} accept {problem} --also{}`, or write a checker with `{program} add-checker {problem}`",
+                case_flag(&self.job.case.name)
+            ),
         }
     }
 

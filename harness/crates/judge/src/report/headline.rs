@@ -37,9 +37,10 @@ pub fn describe(rules: &Rules, expected: &[u8], actual: &[u8], at: Mismatch) -> 
     Headline { message: format!("line {line}: only {what}"), settings, only_spacing }
 }
 
-/// Whether the output may be another right answer: it has the same tokens in another order, or it
-/// is a list of the same length that differs in several places.
-pub fn has_same_shape(expected: &[u8], actual: &[u8]) -> bool {
+/// Whether the output looks like another right answer. It may have the same tokens in another order,
+/// be a list that differs in several places, or have another shape. One that only ends too early
+/// or too late does not.
+pub fn may_be_other_answer(expected: &[u8], actual: &[u8]) -> bool {
     const LONGEST_BYTES: usize = 64 << 10;
     if expected.len().max(actual.len()) > LONGEST_BYTES {
         return false;
@@ -54,9 +55,12 @@ pub fn has_same_shape(expected: &[u8], actual: &[u8]) -> bool {
     let has_lists = expected.iter().any(|row| row.len() > 1);
     let (mut expected, mut actual) = (expected.concat(), actual.concat());
     let differences = expected.iter().zip(&actual).filter(|(wanted, got)| wanted != got).count();
+    if !has_same_widths {
+        return differences > 0;
+    }
     expected.sort();
     actual.sort();
-    has_same_widths && (expected == actual || has_lists && differences > 1)
+    expected == actual || has_lists && differences > 1
 }
 
 /// The strictest of the usual tolerances with which the whole output passes.

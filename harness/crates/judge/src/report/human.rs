@@ -3,7 +3,7 @@
 use super::table::{
     CaseColumns, bare_case_row, case_row, problem_row, solution_rows, style, unstarted_row,
 };
-use super::{View, scores};
+use super::{View, case_flag, flag, scores};
 use crate::results::{CaseResult, ProblemResult, Section, SolutionResult};
 use gavel_build::Warning;
 use gavel_build::plan::MAIN;
@@ -291,13 +291,9 @@ impl Layout {
     }
 
     fn rerun_command(&self, problem: &str, solution: &str, case: &str) -> String {
-        let flag = |name: &str, value: &str| match value.starts_with('-') {
-            true => format!(" {}", shell_word(&format!("--{name}={value}"))),
-            false => format!(" --{name} {}", shell_word(value)),
-        };
         let mut command = format!("{} test {}", program(), shell_word(problem));
         command.extend((solution != MAIN).then(|| flag("solution", solution)));
-        command += &flag("case", &glob::Pattern::escape(case));
+        command += &case_flag(case);
         command + if self.checked { " --checked" } else { "" }
     }
 

@@ -22,6 +22,7 @@ pub(crate) use second_look::second_look;
 pub use second_look::source_line;
 
 use crate::results::CaseResult;
+use gavel_os::invocation::shell_word;
 use gavel_os::ui;
 use gavel_text as text;
 
@@ -43,6 +44,18 @@ impl View {
             columns: ui::columns().unwrap_or(DEFAULT_COLUMNS).clamp(40, DEFAULT_COLUMNS),
         }
     }
+}
+
+/// For a command that a report suggests. It starts with a space.
+fn flag(name: &str, value: &str) -> String {
+    match value.starts_with('-') {
+        true => format!(" {}", shell_word(&format!("--{name}={value}"))),
+        false => format!(" --{name} {}", shell_word(value)),
+    }
+}
+
+fn case_flag(case: &str) -> String {
+    flag("case", &glob::Pattern::escape(case))
 }
 
 /// A case's message and hints as one plain text.

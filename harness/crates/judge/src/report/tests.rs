@@ -1,6 +1,6 @@
 //! What a report says of a wrong answer, and which cases it shows.
 
-use super::headline::{self, Headline, has_same_shape};
+use super::headline::{self, Headline, may_be_other_answer};
 use super::human::{Layout, Listing};
 use crate::results::{CaseResult, ProblemResult, Section, SolutionResult};
 use gavel_build::BuildError;
@@ -53,12 +53,19 @@ fn a_setting_is_suggested_only_if_the_whole_output_would_pass_with_it() {
 }
 
 #[test]
-fn a_checker_is_suggested_for_another_order_or_another_list_but_not_for_one_slip() {
-    assert!(has_same_shape(b"1\n2", b"2\n1"));
-    assert!(has_same_shape(b"1 2 3", b"4 5 3"));
-    assert!(!has_same_shape(b"1 2 3", b"1 2 4"));
-    assert!(!has_same_shape(b"1\n2", b"3\n4"));
-    assert!(!has_same_shape(b"1 2 3", b"3 2"));
+fn another_order_list_or_shape_may_be_another_answer_but_one_slip_is_not() {
+    for (expected, actual, may_be) in [
+        ("1\n2", "2\n1", true),
+        ("1 2 3", "4 5 3", true),
+        ("3\n1 2\n2 3\n1 3", "2\n1 2\n1 3", true),
+        ("2\n4 5", "3\n1 3 5", true),
+        ("1\n2", "3\n4", false),
+        ("1 2 3", "1 2 4", false),
+        ("1\n2\n3", "1\n2", false),
+        ("1\n2", "1\n2\n3", false),
+    ] {
+        assert_eq!(may_be_other_answer(expected.as_bytes(), actual.as_bytes()), may_be, "{actual}");
+    }
 }
 
 /// The report on a pass and two failures, each with evidence that names it.

@@ -70,13 +70,13 @@ pub enum Sign {
 
 impl Candidate {
     pub fn case(&self, answer: Option<Data>) -> Case {
-        Case { name: self.name.clone(), input: Data::Bytes(self.generated.input.clone()), answer }
+        Case::new(&self.name, Data::Bytes(self.generated.input.clone()), answer)
     }
 }
 
 impl Pass {
     pub fn output(&self) -> &[u8] {
-        self.judged.record.as_ref().and_then(|it| it.output.as_deref()).unwrap_or_default()
+        self.judged.output()
     }
 }
 

@@ -80,7 +80,7 @@ impl Oracle for Overflows<'_> {
         if self.unfinished.lock().len() >= MOST_UNFINISHED {
             return Ok(Finding::Undecided);
         }
-        let case = candidate.case(candidate.request.answer().cloned());
+        let case = candidate.request.stored().cloned().unwrap_or_else(|| candidate.case(None));
         match self.bed.engine.run_checked(&self.bed.setup, &self.checked, &case)? {
             CheckedRun::Overflowed(it) if !self.is_intended(&it.location) => {
                 return self.weigh(candidate, case, it);

@@ -133,7 +133,7 @@ impl<'a> SingleTests<'a> {
 
     /// `None` if the solution fails.
     fn output(&self, input: &[u8]) -> Result<Option<Vec<u8>>> {
-        let case = Case { name: String::new(), input: Data::Bytes(input.to_vec()), answer: None };
+        let case = Case::unnamed(input);
         let judged = self.bed().judge(&comparing_tokens(&self.bed().setup), &case)?;
         Ok(judged.record.filter(|_| !judged.grade.verdict.is_failure()).and_then(|it| it.output))
     }

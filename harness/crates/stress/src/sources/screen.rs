@@ -204,7 +204,7 @@ impl Worker<'_> {
             Some(checker) => {
                 let input = Data::Bytes(input.into());
                 let answer = Some(Data::Bytes(answer.into()));
-                let job = Job { setup, case: &Case { name: String::new(), input, answer } };
+                let job = Job { setup, case: &Case::new("", input, answer) };
                 let run =
                     execute::check(checker, job, output, &engine.work_dirs.take()?, &engine.cancel);
                 let is_plain_yes = |run: execute::JurorRun| match ruling(&checker.terms, &run) {
