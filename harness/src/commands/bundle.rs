@@ -53,7 +53,7 @@ pub fn report(review: Review) -> Prepared {
             survival.summary.gaps.iter().for_each(ui::warning);
             survival.summary.warnings.iter().for_each(ui::warning);
         }
-        Attacked::Failed(found) => ui::print_aside(found.in_words(&review.plan, None)),
+        Attacked::Failed(found) => ui::print_aside(found.in_words(&review.plan, None, usize::MAX)),
     }
     review.advice.notes.iter().for_each(ui::note);
     review.advice.warnings.iter().for_each(ui::warning);

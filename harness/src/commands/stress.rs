@@ -29,10 +29,12 @@ const FEW_CASES: u64 = 200;
 
 pub fn stress(workspace: &Workspace, args: &Stress) -> Result<u8> {
     super::use_jobs(&args.jobs)?;
-    run(&super::engine(workspace)?, &super::choose(workspace, args.target.name.as_deref())?, args)
+    let engine = super::engine(workspace)?;
+    run(&engine, &super::choose(workspace, args.target.name.as_deref())?, args, usize::MAX)
 }
 
-pub fn run(engine: &Engine, problem: &Problem, args: &Stress) -> Result<u8> {
+/// The report of a failure fits in `rows`.
+pub fn run(engine: &Engine, problem: &Problem, args: &Stress, rows: usize) -> Result<u8> {
     let workspace = engine.workspace;
     described::set_aside_misfits(workspace, &problem.name)?;
     let suite = Suite::load_or_empty(&problem.name)?;
@@ -83,7 +85,7 @@ pub fn run(engine: &Engine, problem: &Problem, args: &Stress) -> Result<u8> {
     }
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000_000);
     let time = time.or(args.runs.is_none().then_some(DEFAULT_TIME));
-    hunt(&bed, Budget { seed, runs: args.runs, time, shrink_time: SHRINK_TIME })
+    hunt(&bed, Budget { seed, runs: args.runs, time, shrink_time: SHRINK_TIME }, rows)
 }
 
 /// A source file, and the words that follow it.
@@ -133,7 +135,7 @@ fn extremes(bed: &Testbed, persistence: Persistence) -> Result<u8> {
     };
     tried.summary.warnings.iter().for_each(ui::warning);
     if let Some(found) = &tried.found.sure {
-        ui::print(format!("{} fails\n{}", found.label, found.in_words(plan, None)));
+        ui::print(format!("{} fails\n{}", found.label, found.in_words(plan, None, usize::MAX)));
         return Ok(found.result.verdict.exit_code());
     }
     ui::print(tried.summary.in_words(&plan.settings));
@@ -160,7 +162,7 @@ fn print_fault(bed: &Testbed, fault: &anyhow::Error, seed: u64) -> Result<u8> {
     Ok(report.exit_code())
 }
 
-fn hunt(bed: &Testbed, budget: Budget) -> Result<u8> {
+fn hunt(bed: &Testbed, budget: Budget, rows: usize) -> Result<u8> {
     let run = |hunt: Hunt| Ok((hunt.run(budget, ui::print)?, hunt.basis()));
     let (hunted, basis) = match Hunt::new(bed).and_then(run) {
         Ok(both) => both,
@@ -185,7 +187,7 @@ fn hunt(bed: &Testbed, budget: Budget) -> Result<u8> {
              the real solution, and whether a `debug_assert!` has a side effect",
         );
     }
-    ui::print(found.in_words(bed.plan, Some(budget.seed)));
+    ui::print(found.in_words(bed.plan, Some(budget.seed), rows.saturating_sub(1)));
     if !bed.helpers.can_shrink() {
         ui::note(
             "this is the smallest failing input seen; it was not shrunk, which takes a description or a Rust generator",

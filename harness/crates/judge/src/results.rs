@@ -28,6 +28,8 @@ pub struct Section {
     pub clipped: bool,
     /// The lines that the case's message says already.
     pub repeated: Range<usize>,
+    /// The places of the lines that no cut may hide.
+    pub essential: Vec<usize>,
 }
 
 /// What would let a wrong answer pass, if the statement allows it.

@@ -48,6 +48,24 @@ pub fn width(line: &str) -> usize {
     unicode_width::UnicodeWidthStr::width(unpaint(line).as_str())
 }
 
+/// How many rows of the terminal these lines take when they are printed.
+pub fn rows(lines: &str, columns: usize) -> usize {
+    wrap(lines, columns).lines().map(|line| width(line).div_ceil(columns.max(1)).max(1)).sum()
+}
+
+/// A line that is too wide loses its end and its colours.
+pub fn clip(line: &str, columns: usize) -> String {
+    if width(line) <= columns {
+        return line.to_owned();
+    }
+    let mut used = 0;
+    let fits = |character: &char| {
+        used += unicode_width::UnicodeWidthChar::width(*character).unwrap_or(0);
+        used < columns
+    };
+    unpaint(line).chars().take_while(fits).chain(['…']).collect()
+}
+
 /// Breaks lines between words. What follows a break is indented a little further.
 pub fn wrap(lines: &str, columns: usize) -> String {
     let wrap_line = |line: &str| {
@@ -192,5 +210,11 @@ mod tests {
         let line = format!("  {} two three four", paint(RED, "one"));
         assert_eq!(unpaint(&wrap(&line, 15)), "  one two three\n    four");
         assert_eq!(wrap("両数 両数 両数", 10), "両数 両数\n  両数");
+    }
+
+    #[test]
+    fn a_long_word_takes_several_rows_unless_it_is_clipped() {
+        assert_eq!(rows("abcdefghi\n\nab", 4), 5);
+        assert_eq!([clip("abcd", 4), clip("abcde", 4), clip("両数両", 4)], ["abcd", "abc…", "両…"]);
     }
 }

@@ -72,7 +72,7 @@ impl Testbed<'_> {
         let path = self.aside_path(*verdict).with_extension("txt");
         let in_full = format!(
             "{}\n\nThis failure is only possible:\n{}\n",
-            found.in_words(self.plan, None),
+            found.in_words(self.plan, None, usize::MAX),
             doubts.join("\n")
         );
         files::replace(&path, ui::unpaint(&in_full).as_bytes())?;
@@ -206,30 +206,19 @@ fn explain_split(result: &mut CaseResult) {
 }
 
 impl Counterexample {
-    /// `seed` is that of a stress test, which the user may want to repeat.
-    pub fn in_words(&self, plan: &Plan, seed: Option<u64>) -> String {
-        self.with_depth(plan, seed, usize::MAX)
-    }
-
-    /// Short enough for one screen.
-    pub fn in_few_words(&self, plan: &Plan) -> String {
-        self.with_depth(plan, None, 3)
-    }
-
-    fn with_depth(&self, plan: &Plan, seed: Option<u64>, depth: usize) -> String {
-        let layout = Layout { depth, ..self.layout };
-        let mut lines =
-            layout.failure(&plan.problem.name, &plan.entries[0].name, &self.result, &[]);
-        lines.extend(
-            self.result
-                .second_look
-                .iter()
-                .flat_map(|it| it.render(depth))
-                .map(|line| format!("  {line}")),
-        );
-        lines.extend(seed.map(|seed| format!("  {} {seed}", paint(BOLD, "seed:"))));
-        lines.push(self.kept.in_words(&plan.problem.name));
-        lines.join("\n")
+    /// It fits in `rows`. `seed` is that of a stress test, which the user may want to repeat.
+    pub fn in_words(&self, plan: &Plan, seed: Option<u64>, rows: usize) -> String {
+        let render = |layout: &Layout| {
+            let mut lines =
+                layout.failure(&plan.problem.name, &plan.entries[0].name, &self.result, &[]);
+            let second_look = layout.sections(&self.result.second_look);
+            lines.extend(second_look.iter().map(|line| format!("  {line}")));
+            lines.join("\n")
+        };
+        let mut ending =
+            Vec::from_iter(seed.map(|seed| format!("  {} {seed}", paint(BOLD, "seed:"))));
+        ending.push(self.kept.in_words(&plan.problem.name));
+        self.layout.fitted(rows, Some(&self.result), render, &ending.join("\n"))
     }
 }
 

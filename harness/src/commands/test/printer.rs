@@ -2,14 +2,12 @@
 
 use super::round::{Round, Screen};
 use crate::cli::Format;
+use crate::commands::watch::free_rows;
 use gavel_judge::report::human::{self, Layout, Listing};
 use gavel_judge::report::{View, short};
 use gavel_judge::results::ProblemResult;
 use gavel_os::ui;
 use gavel_workspace::{Problem, Verdict, Workspace};
-
-/// Under `--watch`, for the contest's line, the footer and the cursor.
-const SPARE_ROWS: usize = 3;
 
 pub struct Printer {
     pub layout: Layout,
@@ -45,9 +43,7 @@ impl Printer {
             (Format::Json, _) => Style::Silent,
             (Format::Short, _) => Style::Short,
             (Format::Human, _) if round.screen == Screen::Everything => Style::Silent,
-            (Format::Human, Some((_, rows))) if must_fit => {
-                Style::Fitted(rows.saturating_sub(SPARE_ROWS))
-            }
+            (Format::Human, Some(_)) if must_fit => Style::Fitted(free_rows()),
             (Format::Human, _) => Style::Scrolling,
         };
         Self { layout, style }

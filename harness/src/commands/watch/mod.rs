@@ -57,6 +57,11 @@ struct Watch<'a> {
     footer: Option<Footer>,
 }
 
+/// How many rows a report may take.
+pub fn free_rows() -> usize {
+    ui::size().map_or(usize::MAX, |(_, rows)| rows.saturating_sub(SPARE_ROWS).max(1))
+}
+
 pub fn watch(args: &Test) -> Result<u8> {
     let editor = args.open.as_deref().map(programs::editor_command).transpose()?;
     with_reports(&args.judging, |workspace, junit| {
@@ -156,9 +161,8 @@ impl<'a> Watch<'a> {
     }
 
     fn show_page(&mut self) -> Option<Action> {
-        let rows =
-            ui::size().map_or(usize::MAX, |(_, rows)| rows.saturating_sub(SPARE_ROWS).max(1));
-        let page = Vec::from_iter(self.offers.pages.drain(..rows.min(self.offers.pages.len())));
+        let page =
+            Vec::from_iter(self.offers.pages.drain(..free_rows().min(self.offers.pages.len())));
         self.show(&page.join("\n"))
     }
 

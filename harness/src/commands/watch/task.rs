@@ -1,5 +1,6 @@
 //! What a watch can do in the background, while it goes on listening.
 
+use super::free_rows;
 use super::snapshot::{OwnChanges, Snapshot};
 use crate::cli::{Stress, Test};
 use crate::commands::test::{Round, Screen};
@@ -180,7 +181,7 @@ impl Performer<'_> {
         };
         ui::clear_screen();
         ui::print(format!("the test cases pass, but {} fails", found.label));
-        ui::print(found.in_few_words(&review.plan));
+        ui::print(found.in_words(&review.plan, None, free_rows() - 1));
         Ok(Some(Offers {
             has_failed: true,
             remedy: found.result.remedy.clone(),
@@ -205,7 +206,7 @@ impl Performer<'_> {
             return self.create_and_open(problem, file);
         }
         let args = Stress { solution: self.args.solution.clone(), ..Stress::default() };
-        let has_failed = stress::run(engine, problem, &args)? != 0;
+        let has_failed = stress::run(engine, problem, &args, free_rows())? != 0;
         Ok(Offers { has_failed, ..Offers::of(problem, None) })
     }
 

@@ -21,6 +21,8 @@ pub use super::table::column_width;
 
 const MESSAGE_LINES: usize = 60;
 const ERROR_LINES: usize = 12;
+/// Of a section, in a report on a problem.
+const DEEPEST_INDENT: usize = 4;
 const LISTED_FAILURES: usize = 20;
 /// A scored run of more cases lists only a few notable ones, so that its end fits one screen.
 const LISTED_SEEDS: usize = 20;
@@ -96,7 +98,7 @@ impl Layout {
         lines
     }
 
-    fn solution(&self, problem: &str, report: &SolutionResult) -> Vec<String> {
+    pub(super) fn solution(&self, problem: &str, report: &SolutionResult) -> Vec<String> {
         let mut lines = vec![problem_row(&title(problem, &report.name), report, self.name_width)];
         lines.extend(indented(1, report.message.iter().flat_map(|it| self.message_lines(it))));
         lines.extend(indented(1, self.case_rows(report)));
@@ -210,55 +212,6 @@ impl Layout {
         Some(indented(1, lines).map(|line| line + "\n").collect())
     }
 
-    /// As much of a whole report as fits in `rows`, with the first failure and the summary.
-    pub fn screen(&self, reports: &[ProblemResult], summary: &str, rows: usize) -> String {
-        let first_failure = reports.iter().position(|report| report.exit_code() != 0);
-        let render = |(listing, depth): (Listing, usize)| {
-            let layout = Self { listing, depth, ..*self };
-            let mut parts = Vec::new();
-            for (index, report) in reports.iter().enumerate() {
-                if first_failure == Some(index) || reports.len() == 1 {
-                    let lines = layout.solution(&report.name, &report.lead);
-                    parts.push(if report.further.is_some() {
-                        layout.problem(report)
-                    } else {
-                        lines.join("\n")
-                    });
-                    parts.extend(layout.second_look(report));
-                } else if listing != Listing::None {
-                    parts.push(problem_row(&report.name, &report.lead, self.name_width));
-                }
-            }
-            let lines = ui::wrap(&parts.join("\n"), self.view.columns);
-            lines
-                .lines()
-                .filter(|line| depth == usize::MAX || !line.is_empty())
-                .map(String::from)
-                .collect::<Vec<_>>()
-        };
-        let whole = [Listing::All, Listing::Notable].map(|listing| (listing, usize::MAX));
-        let trimmed = [(Listing::Notable, 8), (Listing::Notable, 5)]
-            .into_iter()
-            .chain([8, 5, 3, 1].map(|it| (Listing::None, it)));
-        let room = rows.saturating_sub(ui::wrap(summary, self.view.columns).lines().count());
-        let fitting =
-            whole.into_iter().chain(trimmed).map(render).find(|lines| lines.len() <= room);
-        let lines = fitting.unwrap_or_else(|| {
-            let mut lines = render((Listing::None, 8));
-            let hidden = lines.split_off(room.saturating_sub(1).min(lines.len()));
-            let errors =
-                hidden.iter().filter(|line| line.trim_start().starts_with("error")).count();
-            let among = if errors > 0 {
-                format!(", with {}", count(errors, "more error"))
-            } else {
-                String::new()
-            };
-            lines.push(paint(DIM, format!("… {}{among}", count(hidden.len(), "more line"))));
-            lines
-        });
-        format!("{}\n{summary}", lines.join("\n"))
-    }
-
     /// A panic is in the case's message, so stderr need not show it again.
     fn evidence(&self, case: &CaseResult) -> Vec<Section> {
         let mut sections = case.evidence.clone();
@@ -271,8 +224,13 @@ impl Layout {
         sections
     }
 
-    fn sections(&self, sections: &[Section]) -> Vec<String> {
-        sections.iter().flat_map(|section| section.render(self.depth)).collect()
+    pub fn sections(&self, sections: &[Section]) -> Vec<String> {
+        let lines = sections.iter().flat_map(|section| section.render(self.depth));
+        if self.depth == usize::MAX {
+            return lines.collect();
+        }
+        // Room is short, and one long line of input could take all of it.
+        lines.map(|line| ui::clip(&line, self.view.columns - DEEPEST_INDENT)).collect()
     }
 
     fn warning_lines(&self, warnings: &[Warning]) -> Vec<String> {

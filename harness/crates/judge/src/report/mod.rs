@@ -9,6 +9,7 @@ pub mod human;
 pub mod json;
 pub mod junit;
 pub mod scores;
+mod screen;
 mod second_look;
 mod section;
 pub mod short;

@@ -52,7 +52,7 @@ impl Section {
             earlier,
             later: total - shown - earlier,
             clipped,
-            repeated: 0..0,
+            ..Self::default()
         }
     }
 
@@ -64,14 +64,19 @@ impl Section {
     pub fn render(&self, most: usize) -> Vec<String> {
         let kept = if self.lines.len() > most.saturating_add(1) { most } else { self.lines.len() };
         let dropped = self.lines.len() - kept;
-        let (skipped, later) =
+        let (skipped, mut later) =
             if self.earlier > 0 { (dropped, self.later) } else { (0, self.later + dropped) };
+        let mut shown = self.lines[skipped..][..kept].to_vec();
+        if self.essential.iter().any(|&at| at >= kept) {
+            shown = self.essential.iter().map(|&at| self.lines[at].clone()).collect();
+            later = self.lines.len() - shown.len();
+        }
         let gap = |count: usize, word: &str| {
             (count > 0).then(|| {
                 paint(DIM, format!("… {count} {word} line{}", if count == 1 { "" } else { "s" }))
             })
         };
-        let shown = self.lines[skipped..][..kept].iter().cloned();
+
         let body = gap(self.earlier + skipped, "earlier")
             .into_iter()
             .chain(shown)

@@ -14,6 +14,7 @@ use gavel_text::compare::{Mismatch, Mode, Rules};
 use gavel_text::units::about_size;
 use marks::Segment;
 use rows::{CONTEXT_LINES, Line, Row};
+use std::ops::Range;
 
 const MAX_CHANGED_ROWS: usize = 8;
 /// What stands before a line: the report's indentation and the sign.
@@ -43,9 +44,14 @@ pub fn render(
     let actual_lines = line_count(actual);
     let mut hidden_lines = actual_lines;
     let mut in_gap = false;
+    let (first_pair, mut essential) = (FirstPair::of(&rows), Vec::new());
     for (index, row) in rows.iter().enumerate() {
         let nearby =
             &rows[index.saturating_sub(CONTEXT_LINES)..rows.len().min(index + CONTEXT_LINES + 1)];
+        if first_pair.rows_in_the_way().contains(&index) {
+            in_gap = true;
+            continue;
+        }
         changed += usize::from(!is_same(row));
         if changed > MAX_CHANGED_ROWS {
             break;
@@ -56,10 +62,14 @@ pub fn render(
             painter.lines.push(paint(DIM, "…"));
         }
         hidden_lines -= usize::from(!matches!(row, Row::Missing(_)));
+        let start = painter.lines.len();
         painter.row(row);
+        if first_pair.has(index) {
+            essential.extend(start..painter.lines.len());
+        }
     }
     let cut = hidden_lines > 0 || painter.clipped;
-    if cut || changed > MAX_CHANGED_ROWS {
+    if cut || changed > MAX_CHANGED_ROWS || !first_pair.rows_in_the_way().is_empty() {
         let what = match hidden_lines {
             0 => "cut".to_owned(),
             lines => format!("{} not shown", text::count(lines, "output line")),
@@ -68,7 +78,37 @@ pub fn render(
         painter.lines.push(paint(DIM, format!("… {what}; got {got}, expected {wanted}")));
     }
     let title = format!("diff ({}, {})", paint(GREEN, "- expected"), paint(RED, "+ got"));
-    Diff { section: Section::new(title, painter.lines), cut }
+    Diff { section: Section { essential, ..Section::new(title, painter.lines) }, cut }
+}
+
+/// The rows that hold the expected line and the solution's line at the first difference.
+struct FirstPair {
+    first: usize,
+    /// The same as `first` if that row holds both, or if the other text has ended.
+    second: usize,
+}
+
+impl FirstPair {
+    fn of(rows: &[Row]) -> Self {
+        let first = rows.iter().position(|row| !matches!(row, Row::Same(_))).unwrap_or(0);
+        let lacks_the_other_text = |row: &Row| {
+            matches!(
+                (&rows[first], row),
+                (Row::Missing(_), Row::Missing(_)) | (Row::Extra(_), Row::Extra(_))
+            )
+        };
+        let distance = rows[first..].iter().position(|row| !lacks_the_other_text(row));
+        Self { first, second: first + distance.unwrap_or(0) }
+    }
+
+    fn has(&self, row: usize) -> bool {
+        row == self.first || row == self.second
+    }
+
+    /// With these, the diff would end before the second row.
+    fn rows_in_the_way(&self) -> Range<usize> {
+        self.first + MAX_CHANGED_ROWS - 1..self.second
+    }
 }
 
 fn largest_number(row: &Row) -> usize {

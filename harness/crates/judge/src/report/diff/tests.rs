@@ -227,3 +227,26 @@ fn the_rows_agree_with_both_texts_and_nothing_before_the_first_difference_is_mar
         }
     }
 }
+
+#[test]
+fn no_cut_hides_the_expected_line_or_the_solutions() {
+    let many = "lost\n".repeat(30);
+    for (expected, actual, wanted) in [
+        (
+            "a\nb\n7 13 4 4 6\nNO".into(),
+            "a\nb\n7 13 6 4 4\nNO".into(),
+            ["3 - 7 13 4 4 6", "3 + 7 13 6 4 4"],
+        ),
+        (format!("a\n{many}z"), "a\nz".into(), [" 2 - lost", " 2   z"]),
+        ("a\nz".into(), format!("a\n{many}z"), [" 2 + lost", "32   z"]),
+    ] {
+        let (rules, expected, actual) =
+            (Rules::plain(Mode::Lines), expected.as_bytes(), actual.as_bytes());
+        let diff =
+            render(&rules, expected, actual, rules.mismatch(expected, actual).unwrap(), false, 80);
+        for depth in [1, 3, 5, 8, usize::MAX] {
+            let shown = unpaint(&diff.section.render(depth).join("\n"));
+            assert!(wanted.iter().all(|line| shown.contains(line)), "{shown}");
+        }
+    }
+}
