@@ -26,6 +26,8 @@ const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const SHRINK_TIME: Duration = Duration::from_secs(25);
 /// A hunt that tried fewer cases than this has shown little.
 const FEW_CASES: u64 = 200;
+/// One may name the reference, and one says that the input is being shrunk.
+const LINES_BEFORE_A_FAILURE: usize = 2;
 
 pub fn stress(workspace: &Workspace, args: &Stress) -> Result<u8> {
     super::use_jobs(&args.jobs)?;
@@ -55,13 +57,18 @@ pub fn run(engine: &Engine, problem: &Problem, args: &Stress, rows: usize) -> Re
     let given = Given { generator: generator.as_ref(), arguments, reference: reference.as_ref() };
     Helpers::check_available(&plan, &suite, given)?;
     let profile = if args.max { Profile::RELEASE } else { Profile::STRESS };
-    let build_helpers = |given| Helpers::build(engine, &plan, &suite, given);
+    let build_helpers = |given| {
+        Helpers::build(engine, &plan, &suite, given)?.or_slow_solution(engine, &plan, &suite)
+    };
     let (built, helpers) =
         rayon::join(|| super::build_solution(engine, &plan, profile), || build_helpers(given));
     let Some(built) = built? else { return Ok(Verdict::CompileError.exit_code()) };
     let (setup, helpers) = (engine.set_up(&plan, built.program)?, helpers?);
     described::check_cases(helpers.description(), &suite.cases)?;
     helpers.warning.iter().for_each(ui::warning);
+    if let Some(slow) = &helpers.slow {
+        ui::note(format!("there is no brute force, so the solution `{slow}` gives the answers"));
+    }
     let is_checked = !args.max && plan.entries[0].source.is_rust();
     let mut bed = Testbed {
         engine,
@@ -135,7 +142,7 @@ fn extremes(bed: &Testbed, persistence: Persistence) -> Result<u8> {
     };
     tried.summary.warnings.iter().for_each(ui::warning);
     if let Some(found) = &tried.found.sure {
-        ui::print(format!("{} fails\n{}", found.label, found.in_words(plan, None, usize::MAX)));
+        ui::print(format!("{}\n{}", found.headline(), found.in_words(plan, None, usize::MAX)));
         return Ok(found.result.verdict.exit_code());
     }
     ui::print(tried.summary.in_words(&plan.settings));
@@ -187,7 +194,11 @@ fn hunt(bed: &Testbed, budget: Budget, rows: usize) -> Result<u8> {
              the real solution, and whether a `debug_assert!` has a side effect",
         );
     }
-    ui::print(found.in_words(bed.plan, Some(budget.seed), rows.saturating_sub(1)));
+    ui::print(found.in_words(
+        bed.plan,
+        Some(budget.seed),
+        rows.saturating_sub(LINES_BEFORE_A_FAILURE),
+    ));
     if !bed.helpers.can_shrink() {
         ui::note(
             "this is the smallest failing input seen; it was not shrunk, which takes a description or a Rust generator",

@@ -71,7 +71,8 @@ pub fn attack(
         ));
         return Ok(found.sure.map_or(Attacked::NotPossible, Attacked::Failed));
     }
-    bed.helpers = Helpers::build(engine, plan, suite, Given::default())?;
+    bed.helpers = Helpers::build(engine, plan, suite, Given::default())?
+        .or_slow_solution(engine, plan, suite)?;
     described::check_cases(bed.helpers.description(), &suite.cases)?;
     let (path, key) = (engine.workspace.state.extremes_record(name), key(&bed, submission));
     let mut persistence = Persistence::default();
@@ -140,10 +141,7 @@ impl Survival {
 
     /// Why the mark is not `AC+`.
     pub fn first_gap(&self) -> Option<String> {
-        let possible = self
-            .possible
-            .first()
-            .map(|it| format!("a generated input may be {}", it.verdict.code()));
+        let possible = self.possible.first().map(|it| it.gap.clone());
         possible.or_else(|| self.summary.gaps.first().cloned())
     }
 }

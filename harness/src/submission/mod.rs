@@ -87,7 +87,10 @@ impl Review {
                 Some(survival.first_gap().map_or(Searched::Complete, Searched::Incomplete)),
             ),
             Attacked::Failed(found) if now.has_same_source(self.stamp) => {
-                (now, Some(Searched::Failed(found.result.verdict)))
+                match found.result.rival {
+                    Some(_) => (now, Some(Searched::Differs)),
+                    None => (now, Some(Searched::Failed(found.result.verdict))),
+                }
             }
             _ => (self.stamp, None),
         };
@@ -203,10 +206,8 @@ impl Reviewer<'_> {
             )
             .context("the extreme inputs could not be tried; `--no-check` skips them")?;
             if let Attacked::Failed(found) = &self.attacked {
-                return self.refuse(
-                    &format!("it fails on {}; `--no-check` skips that", found.label),
-                    None,
-                );
+                return self
+                    .refuse(&format!("{}; `--no-check` skips that", found.headline()), None);
             }
         }
         self.advice.warnings.extend(flushing::warning(plan, &self.suite.config, &submission));

@@ -60,6 +60,10 @@ pub struct CaseResult {
     pub close_call: Option<String>,
     /// The message is that of a panic.
     pub has_panicked: bool,
+    /// The output is not the case's answer, and no checker has judged it.
+    pub is_mismatch: bool,
+    /// The solution that gave the answer, if that may be the wrong one.
+    pub rival: Option<String>,
     /// Likely causes, such as the encoding of the input.
     pub hints: Vec<String>,
     /// What one of the hints proposes.
@@ -117,6 +121,8 @@ impl CaseResult {
             message,
             close_call: None,
             has_panicked: false,
+            is_mismatch: false,
+            rival: None,
             hints: Vec::new(),
             remedy: None,
             evidence: Vec::new(),

@@ -35,6 +35,7 @@ pub struct Found {
 pub struct Counterexample {
     /// The input, in words.
     pub label: String,
+    verb: &'static str,
     pub result: CaseResult,
     kept: Kept,
     layout: Layout,
@@ -45,6 +46,8 @@ pub struct Possible {
     pub verdict: Verdict,
     /// Three lines, of which the last names a file with the rest.
     pub words: String,
+    /// Why the mark is not `AC+`.
+    pub gap: String,
 }
 
 pub enum Kept {
@@ -68,7 +71,16 @@ impl Testbed<'_> {
     fn possible(&self, failure: Failure) -> Result<Possible> {
         let doubts = failure.doubts.clone();
         let found = self.counterexample(failure)?;
-        let CaseResult { verdict, name, message, .. } = &found.result;
+        let CaseResult { verdict, name, message, rival, .. } = &found.result;
+        let (heading, gap) = match rival {
+            Some(rival) => {
+                ("difference".to_owned(), format!("an output differs from that of `{rival}`"))
+            }
+            None => (
+                format!("possible {}", verdict.code()),
+                format!("a generated input may be {}", verdict.code()),
+            ),
+        };
         let path = self.aside_path(*verdict).with_extension("txt");
         let in_full = format!(
             "{}\n\nThis failure is only possible:\n{}\n",
@@ -79,21 +91,24 @@ impl Testbed<'_> {
         let cause = ui::unpaint(message.as_deref().unwrap_or_default()).replace('\n', " ");
         let words = format!(
             "{} {} / {}: {}\n  {}\n  the input and the whole report are in {}",
-            paint(YELLOW.bold(), format!("possible {}", verdict.code())),
+            paint(YELLOW.bold(), heading),
             self.plan.problem.name,
             escape(name),
             text::clip(cause, MOST_COLUMNS),
             text::clip(&doubts[0], MOST_COLUMNS),
             escape(files::shown(&path))
         );
-        Ok(Possible { verdict: *verdict, words })
+        Ok(Possible { verdict: *verdict, words, gap })
     }
 
     fn counterexample(&self, failure: Failure) -> Result<Counterexample> {
         let Failure { candidate, mut case, mut judged, sign, doubts } = failure;
         let is_split = matches!(sign, Sign::DiffersFromSingleTests);
-        // The outputs for the single tests may be wrong too.
-        let mut stored = Case { answer: case.answer.clone().filter(|_| !is_split), ..case.clone() };
+        let slow = self.helpers.slow.as_deref();
+        // The outputs for the single tests may be wrong too, and so may a slow solution.
+        let is_answer_sure = !is_split && slow.is_none();
+        let mut stored =
+            Case { answer: case.answer.clone().filter(|_| is_answer_sure), ..case.clone() };
         let kept = match doubts.is_empty() {
             true => self.save(&mut stored)?,
             false => self.set_aside(&stored, judged.grade.verdict)?,
@@ -106,11 +121,13 @@ impl Testbed<'_> {
         let job = Job { setup: &setup, case: &case };
         self.engine.add_transcript(job, &mut judged);
         let view = View::new(false);
+        let rival = slow.filter(|_| matches!(sign, Sign::DiffersFromSlow));
         let mut result =
-            self.engine.report_case(self.plan, &self.plan.entries[0], job, &judged, view);
+            self.engine.report_against(rival, self.plan, &self.plan.entries[0], job, &judged, view);
+        let verb = sign.verb();
         let mut layout = Layout {
             checked: self.build == Build::Checked,
-            is_of_cases: doubts.is_empty() && !is_split,
+            is_of_cases: doubts.is_empty() && !is_split && rival.is_none(),
             ..Layout::brief()
         };
         match sign {
@@ -125,9 +142,9 @@ impl Testbed<'_> {
             {
                 self.engine.second_look(self.plan, &case, &mut result, None, view);
             }
-            Sign::Verdict => {}
+            Sign::Verdict | Sign::DiffersFromSlow => {}
         }
-        Ok(Counterexample { label: candidate.label, result, kept, layout })
+        Ok(Counterexample { label: candidate.label, verb, result, kept, layout })
     }
 
     /// A bundle's panic names a line of a file that the user has never seen.
@@ -199,13 +216,17 @@ fn explain_overflow(result: &mut CaseResult, Overflow { location, source_line }:
 fn explain_split(result: &mut CaseResult) {
     let message = result.message.get_or_insert_default();
     message.insert_str(0, "the output differs from what it prints for these tests one by one\n");
-    result.remedy = None;
+    (result.remedy, result.is_mismatch) = (None, false);
     result.hints = vec![
         "see that each test clears what the one before it left, and is read to its end".into(),
     ];
 }
 
 impl Counterexample {
+    pub fn headline(&self) -> String {
+        format!("{} {}", self.label, self.verb)
+    }
+
     /// It fits in `rows`. `seed` is that of a stress test, which the user may want to repeat.
     pub fn in_words(&self, plan: &Plan, seed: Option<u64>, rows: usize) -> String {
         let render = |layout: &Layout| {

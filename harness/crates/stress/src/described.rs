@@ -12,6 +12,10 @@ use std::path::Path;
 
 /// In a problem's case directory. Nothing looks for cases in a hidden folder.
 const ASIDE_DIR: &str = ".aside";
+/// How the name of a case starts whose output differs from that of its tests one by one.
+pub(crate) const SPLIT: &str = "split";
+/// The same, for one whose output differs from that of a slow solution.
+pub(crate) const DIFFERS: &str = "differs";
 
 pub fn of_problem(problem: &str, suite: &Suite) -> Result<Option<Description>> {
     let path = case_dir(problem).join(config::FILE_NAME);
@@ -42,11 +46,13 @@ pub fn check_cases<'a>(
 
 /// Whether it has the name and the place of a case that a search saves.
 pub fn is_generated(case: &Case) -> bool {
-    let is_numbered =
-        |stem| case.name.strip_prefix(stem).is_some_and(|it| it.parse::<u32>().is_ok());
-    let has_name = is_numbered("stress-") || is_numbered("split-") || case.name.starts_with("max-");
     let is_own_file = |path: &Path| files::parent(files::parent(path)).ends_with("cases");
-    has_name && case.input.path().is_some_and(|path| is_own_file(path))
+    is_generated_name(&case.name) && case.input.path().is_some_and(|path| is_own_file(path))
+}
+
+pub fn is_generated_name(name: &str) -> bool {
+    let Some((stem, rest)) = name.split_once('-') else { return false };
+    stem == "max" || ["stress", SPLIT, DIFFERS].contains(&stem) && rest.parse::<u32>().is_ok()
 }
 
 /// A generated case that does not fit was made from a description that has since been corrected.

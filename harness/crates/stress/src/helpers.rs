@@ -4,10 +4,13 @@ use super::described;
 use super::maker::{HELPER_TIME, InputRequest, Maker};
 use super::peer::OldKit;
 use anyhow::{Context, Result, ensure};
-use gavel_build::plan::{Jury, Plan, Profile, Program, Settings, Setup, Source, helper_limits};
+use gavel_build::plan::{
+    Jury, Plan, Profile, Program, Settings, Setup, Source, helper_limits, slow_solutions,
+};
 use gavel_input::description::Description;
 use gavel_input::description::generate::Inputs;
 use gavel_judge::engine::Engine;
+use gavel_os::files;
 use gavel_os::invocation::program;
 use gavel_workspace::Role;
 use gavel_workspace::cases::Suite;
@@ -18,6 +21,10 @@ use std::time::Duration;
 pub(crate) const SAMPLE_BYTES: u64 = 2 << 10;
 /// So many inputs show whether a Rust generator is one for this description. Later ones are larger.
 const TRIAL_CASES: u64 = 12;
+/// A worker says at once that it has no brute force.
+const PROBE_TIME: Duration = Duration::from_millis(500);
+/// The error of the brute force that `add-stress` writes.
+const UNWRITTEN_BRUTE: &str = "it is not written yet";
 
 #[derive(Clone, Default)]
 pub struct Helpers {
@@ -26,6 +33,9 @@ pub struct Helpers {
     pub(super) origin: Origin,
     /// Another solution, whose output is the answer.
     pub(super) reference: Option<Setup>,
+    /// The name of the reference, if that is a slow solution in place of a brute force. It may be
+    /// wrong too.
+    pub slow: Option<String>,
     /// A generator's inputs must fit it too.
     description: Option<Arc<Description>>,
     /// `None` while a name of the description has no bounds.
@@ -75,15 +85,6 @@ impl Helpers {
         let needs_worker = plan.problem.has(Role::Stress)
             && (given.generator.is_none() || given.reference.is_none());
         let worker_name = format!("crates/{}/{}", plan.problem.name, Role::Stress.source());
-        let as_helper = |solution: Program| Setup {
-            solution,
-            jury: Jury { checker: None, interactor: None },
-            settings: Settings {
-                stops: helper_limits(Duration::ZERO),
-                env: Vec::new(),
-                ..plan.settings.clone()
-            },
-        };
         let generator = given.generator.map(|source| build(source, "the generator")).transpose()?;
         let reference = given.reference.map(|source| build(source, "the reference solution"));
         let description = described::of_problem(&plan.problem.name, suite)?;
@@ -91,7 +92,7 @@ impl Helpers {
             worker: needs_worker
                 .then(|| build(&Source::Kit(Role::Stress), &worker_name))
                 .transpose()?,
-            reference: reference.transpose()?.map(as_helper),
+            reference: reference.transpose()?.map(|it| as_helper(plan, it)),
             description: description.map(Arc::new),
             ..Self::default()
         };
@@ -105,6 +106,31 @@ impl Helpers {
             }
         };
         Ok(Self { inputs: inputs.and_then(Result::ok), ..helpers })
+    }
+
+    /// With no brute force, a solution that is expected to be TLE gives the answers.
+    pub fn or_slow_solution(self, engine: &Engine, plan: &Plan, suite: &Suite) -> Result<Self> {
+        let mut candidates = slow_solutions(&plan.problem.name, &suite.config)?.into_iter();
+        let found = candidates.find(|(_, path)| plan.entries[0].source.file() != Some(path));
+        let Some((name, path)) = found.filter(|_| plan.jury.interactor.is_none()) else {
+            return Ok(self);
+        };
+        if self.reference.is_some() || self.has_brute_force(engine, suite)? {
+            return Ok(self);
+        }
+        let built = engine.build(plan, &Source::of_file(&path)?, Profile::STRESS);
+        let program = built.map_err(|error| error.of_helper(&files::shown(&path)))?.program;
+        Ok(Self { reference: Some(as_helper(plan, program)), slow: Some(name), ..self })
+    }
+
+    /// One that fails is still a brute force, unless it is the one that `add-stress` wrote.
+    fn has_brute_force(&self, engine: &Engine, suite: &Suite) -> Result<bool> {
+        let smallest = suite.cases.iter().min_by_key(|case| case.input.size());
+        let input = smallest.map(|case| case.input.read()).transpose()?.unwrap_or_default();
+        Ok(match Maker::new(engine, self, PROBE_TIME).answer(&input) {
+            Ok(answer) => answer.is_some(),
+            Err(error) => !error.to_string().ends_with(UNWRITTEN_BRUTE),
+        })
     }
 
     /// One whose first inputs do not fit the description was written for something else, as the
@@ -174,6 +200,15 @@ impl Helpers {
 
     pub(super) fn are_all_in_the_worker(&self) -> bool {
         matches!(self.origin, Origin::Worker) && self.reference.is_none()
+    }
+}
+
+fn as_helper(plan: &Plan, solution: Program) -> Setup {
+    let stops = helper_limits(Duration::ZERO);
+    Setup {
+        solution,
+        jury: Jury { checker: None, interactor: None },
+        settings: Settings { stops, env: Vec::new(), ..plan.settings.clone() },
     }
 }
 

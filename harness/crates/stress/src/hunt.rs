@@ -1,5 +1,6 @@
 //! A stress test on small inputs.
 
+use super::described::{DIFFERS, SPLIT};
 use super::oracles::{Failure, Oracle, Reference, SingleTests};
 use super::search::{Failures, Order, Round, Wanted, search};
 use super::sources::{Cases, Listed, numbered_case};
@@ -71,7 +72,9 @@ impl Hunted {
 impl<'a> Hunt<'a> {
     pub fn new(bed: &'a Testbed<'a>) -> Result<Self> {
         let reference = Reference::new(bed)?;
-        let single_tests = if reference.has_answers { None } else { SingleTests::new(&reference)? };
+        // A slow version may forget to clear the same state.
+        let is_enough = reference.has_answers && bed.helpers.slow.is_none();
+        let single_tests = if is_enough { None } else { SingleTests::new(&reference)? };
         Ok(Self { reference, single_tests })
     }
 
@@ -100,7 +103,7 @@ impl<'a> Hunt<'a> {
         let opening =
             if self.single_tests.is_some() { OPENING_CASES_TO_SPLIT } else { OPENING_CASES };
         let mut cases = Cases::new(bed, &budget, opening);
-        let mut failures = self.retry_saved_splits()?;
+        let mut failures = self.retry_saved_differences()?;
         if failures.sure.is_none() {
             failures.extend(search(bed, &mut cases, self.oracle())?);
         }
@@ -134,12 +137,15 @@ impl<'a> Hunt<'a> {
     }
 
     /// They have no answer, so `test` cannot tell whether they still fail.
-    fn retry_saved_splits(&self) -> Result<Failures> {
+    fn retry_saved_differences(&self) -> Result<Failures> {
         let bed = self.reference.bed;
-        let is_split =
-            |case: &&Case| described::is_generated(case) && case.name.starts_with("split-");
-        let orders = bed.suite.cases.iter().filter(is_split).cloned().map(Order::stored).collect();
-        let round = self.single_tests.as_ref().map(|_| Round { orders, ..Round::default() });
+        let is_difference = |case: &&Case| {
+            described::is_generated(case)
+                && [SPLIT, DIFFERS].iter().any(|it| case.name.starts_with(it))
+        };
+        let orders =
+            bed.suite.cases.iter().filter(is_difference).cloned().map(Order::stored).collect();
+        let round = (self.basis() != Basis::Nothing).then(|| Round { orders, ..Round::default() });
         search(bed, &mut Listed::new("trying the saved cases", round.into_iter()), self.oracle())
     }
 
@@ -171,12 +177,13 @@ impl<'a> Hunt<'a> {
 
     fn conclude(&self, failures: Failures, budget: Budget, announce: fn(String)) -> Result<Found> {
         let bed = self.reference.bed;
-        if let Some(Failure { candidate, .. }) = &failures.sure {
+        if let Some(failure @ Failure { candidate, .. }) = &failures.sure {
             let (label, size) =
                 (&candidate.label, about_size(candidate.generated.input.len() as u64));
+            let what = failure.sign.verb();
             announce(match bed.helpers.can_shrink() {
-                true => format!("{label} fails; shrinking its input of {size}"),
-                false => format!("{label} fails; looking for a smaller input than its {size}"),
+                true => format!("{label} {what}; shrinking its input of {size}"),
+                false => format!("{label} {what}; looking for a smaller input than its {size}"),
             });
         }
         let smaller = |failure: Failure| match bed.helpers.can_shrink() {

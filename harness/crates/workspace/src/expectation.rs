@@ -91,6 +91,14 @@ impl Expectation {
         })
     }
 
+    /// It may run out of time, and fail in no other way.
+    pub fn is_right_but_slow(&self) -> bool {
+        let may_get = |verdict| {
+            self.0.iter().all(|rule| !rule.cases.is_empty() || rule.permitted.contains(&verdict))
+        };
+        Verdict::CASE_FAILURES.into_iter().all(|it| may_get(it) == (it == Verdict::TimeLimit))
+    }
+
     pub fn may_answer_wrongly(&self) -> bool {
         let mut for_all_cases = self.0.iter().filter(|rule| rule.cases.is_empty());
         for_all_cases.all(|rule| rule.permitted.contains(&Verdict::WrongAnswer))
@@ -206,6 +214,20 @@ mod tests {
         }
         for text in ["[]", "{ cases = 'a' }", "{ require = 'WA' }", "['WA', { required = 'WA' }]"] {
             assert!(parse(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn only_a_solution_that_fails_by_time_alone_is_right_but_slow() {
+        for (text, is_so) in [
+            ("'TLE'", true),
+            ("['AC', 'TLE']", true),
+            ("[{ cases = 'sample', permitted = 'AC' }, { permitted = ['AC', 'TLE'] }]", true),
+            ("'AC'", false),
+            ("['TLE', 'WA']", false),
+            ("{ required = 'TLE' }", false),
+        ] {
+            assert_eq!(parse(text).unwrap().is_right_but_slow(), is_so, "{text}");
         }
     }
 

@@ -36,6 +36,8 @@ pub enum Searched {
     /// With what is missing.
     Incomplete(String),
     Failed(Verdict),
+    /// From a slow solution, which may be the wrong one.
+    Differs,
 }
 
 #[derive(Clone, Default, PartialEq)]

@@ -180,7 +180,7 @@ impl Performer<'_> {
             _ => return Ok(None),
         };
         ui::clear_screen();
-        ui::print(format!("the test cases pass, but {} fails", found.label));
+        ui::print(format!("the test cases pass, but {}", found.headline()));
         ui::print(found.in_words(&review.plan, None, free_rows() - 1));
         Ok(Some(Offers {
             has_failed: true,

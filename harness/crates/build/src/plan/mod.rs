@@ -226,6 +226,16 @@ pub fn solution(problem: &str, name: &str) -> Result<Source> {
     }
 }
 
+/// The further solutions that `[expect]` declares as right but slow.
+pub fn slow_solutions(problem: &str, config: &Config) -> Result<BTreeMap<String, PathBuf>> {
+    let is_slow =
+        |name: &String| config.expect.get(name).is_some_and(Expectation::is_right_but_slow);
+    if !config.expect.keys().any(is_slow) {
+        return Ok(BTreeMap::new());
+    }
+    Ok(further_solutions(problem)?.into_iter().filter(|(name, _)| is_slow(name)).collect())
+}
+
 /// The files in `solutions/`, by their names.
 pub fn further_solutions(problem: &str) -> Result<BTreeMap<String, PathBuf>> {
     let dir = crate_dir(problem).join("solutions");

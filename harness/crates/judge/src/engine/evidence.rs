@@ -17,10 +17,24 @@ impl Engine<'_> {
         judged: &Judged,
         view: View,
     ) -> CaseResult {
+        self.report_against(None, plan, entry, job, judged, view)
+    }
+
+    /// `rival` names the solution that gave the answer, if that may be wrong too.
+    pub fn report_against(
+        &self,
+        rival: Option<&str>,
+        plan: &Plan,
+        entry: &Entry,
+        job: Job,
+        judged: &Judged,
+        view: View,
+    ) -> CaseResult {
         let verdict = judged.grade.verdict;
         let mut texts = CaseTexts {
             problem: &plan.problem.name,
             allows_other_answers: plan.allows_other_answers,
+            rival,
             ..CaseTexts::default()
         };
         if verdict.is_failure() || view.verbose {

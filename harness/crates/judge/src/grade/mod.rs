@@ -50,6 +50,8 @@ pub struct Grade {
 pub enum Cause {
     /// The output matches the answer, or there is nothing to match it with.
     Plain,
+    /// It matches an output that the user has declared right too.
+    OtherAnswer,
     Mismatch,
     Breach(Breach),
     NoOutputFile,
@@ -168,11 +170,11 @@ fn compare(setup: &Setup, output: &[u8], answer: Answer) -> Grade {
     let rules = setup.settings.rules;
     match answer {
         Answer::Missing | Answer::Unread => Grade::new(Verdict::Unchecked, Cause::Plain),
-        Answer::Text { first, others }
-            if rules.accepts(first, output)
-                || others.iter().any(|it| rules.accepts(it, output)) =>
-        {
+        Answer::Text { first, .. } if rules.accepts(first, output) => {
             Grade::new(Verdict::Accepted, Cause::Plain)
+        }
+        Answer::Text { others, .. } if others.iter().any(|it| rules.accepts(it, output)) => {
+            Grade::new(Verdict::Accepted, Cause::OtherAnswer)
         }
         Answer::Text { first, .. } if rules.mode != Mode::Exact && text::is_utf16(first) => {
             Grade::new(Verdict::Error, Cause::Utf16Answer)

@@ -36,6 +36,8 @@ struct Writer<'a> {
 pub struct CaseTexts<'a> {
     pub problem: &'a str,
     pub allows_other_answers: bool,
+    /// As in [`CaseResult::rival`].
+    pub rival: Option<&'a str>,
     pub input: Cow<'a, [u8]>,
     pub answer: Cow<'a, [u8]>,
 }
@@ -83,6 +85,9 @@ pub fn case<'a>(
         writer.add_output(judged, record);
         writer.add_juror(judged, record);
         writer.add_stderr(record, judged.grade.cause == Cause::Breach(Breach::Crash));
+    }
+    if let Some(rival) = texts.rival {
+        writer.leave_blame_open(rival);
     }
     (writer.report, writer.attachments)
 }
@@ -153,21 +158,33 @@ impl<'a> Writer<'a> {
             mismatch,
             headline.only_spacing,
             self.view.columns,
+            self.texts.rival,
         );
-        self.report.message = Some(headline.message);
-        let may_be_other_answer = !output.is_empty()
-            && (self.texts.allows_other_answers || headline::may_be_other_answer(answer, output));
-        self.report.remedy = headline
-            .settings
-            .map(Remedy::Settings)
-            .or(may_be_other_answer.then_some(Remedy::OtherAnswer));
-        self.report.hints.extend(self.report.remedy.as_ref().map(|it| self.hint_of(it)));
+        if self.texts.rival.is_none() {
+            let may_be_other_answer = !output.is_empty()
+                && (self.texts.allows_other_answers
+                    || headline::may_be_other_answer(answer, output));
+            let other_answer = may_be_other_answer.then_some(Remedy::OtherAnswer);
+            self.report.is_mismatch = true;
+            self.report.message = Some(headline.message);
+            self.report.remedy = headline.settings.map(Remedy::Settings).or(other_answer);
+            self.report.hints.extend(self.report.remedy.as_ref().map(|it| self.hint_of(it)));
+        }
         self.report.evidence.push(diff.section);
         self.report.first_run.wrong_at =
             Some(mismatch.actual).filter(|_| whole_output.starts_with(output));
         if diff.cut && !self.view.verbose {
             self.keep("output", "out", whole_output.into());
         }
+    }
+
+    fn leave_blame_open(&mut self, rival: &str) {
+        let rival = text::escape(rival);
+        let of_checker = self.report.message.iter().flat_map(|it| ["\n", it]).collect::<String>();
+        self.report.message = Some(format!(
+            "the output differs from that of `{rival}`, and either solution may be wrong{of_checker}"
+        ));
+        self.report.rival = Some(rival);
     }
 
     fn hint_of(&self, remedy: &Remedy) -> String {

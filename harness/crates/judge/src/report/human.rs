@@ -171,9 +171,12 @@ impl Layout {
         case: &CaseResult,
         warnings: &[Warning],
     ) -> Vec<String> {
+        let verdict = match case.rival {
+            Some(_) => paint(YELLOW.bold(), "DIFFERENCE"),
+            None => paint(style(case.verdict), case.verdict.code()),
+        };
         let heading = format!(
-            "{} {}  {}",
-            paint(style(case.verdict), case.verdict.code()),
+            "{verdict} {}  {}",
             paint(BOLD, escape(format!("{} / {}", title(problem, solution), case.name))),
             paint(
                 DIM,
@@ -327,6 +330,7 @@ pub fn status_cell(status: &Status) -> String {
         (Some(Verdict::Accepted), Some(Searched::Complete)) => {
             paint(style(Verdict::Accepted), "AC+")
         }
+        (Some(Verdict::Accepted) | None, Some(Searched::Differs)) => paint(YELLOW.bold(), "DIFF"),
         (Some(verdict), _) => paint(style(verdict), verdict.code()),
         (None, _) => "-".into(),
     };

@@ -52,7 +52,7 @@ impl<'a> Limits<'a> {
     fn answer(&self, maker: &mut Maker, candidate: &Candidate) -> Option<Vec<u8>> {
         let Testbed { engine, helpers, .. } = self.bed;
         let input = &candidate.generated.input;
-        if helpers.reference.is_some() {
+        if helpers.reference.is_some() && helpers.slow.is_none() {
             let warn = |error| {
                 self.missing_answer.set(format!("{} has no answer: {error:#}", candidate.label))
             };

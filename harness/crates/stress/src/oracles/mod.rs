@@ -12,6 +12,7 @@ pub use reference::Reference;
 pub use single_tests::SingleTests;
 
 use super::Testbed;
+use super::described::DIFFERS;
 use super::maker::{InputRequest, Maker, with_input};
 use anyhow::{Result, anyhow};
 use gavel_build::plan::Setup;
@@ -66,6 +67,15 @@ pub enum Sign {
     Overflow(Overflow),
     /// The answer of the case is what the solution prints for its tests one by one.
     DiffersFromSingleTests,
+    /// The answer of the case is what a slow solution prints.
+    DiffersFromSlow,
+}
+
+impl Sign {
+    /// What the input does, in words.
+    pub fn verb(&self) -> &'static str {
+        if matches!(self, Self::DiffersFromSlow) { "shows a difference" } else { "fails" }
+    }
 }
 
 impl Candidate {
@@ -94,7 +104,7 @@ impl Testbed<'_> {
         candidate: &Candidate,
         answer: Option<Data>,
     ) -> Result<Finding> {
-        let case = candidate.case(answer);
+        let mut case = candidate.case(answer);
         let judged = self.judge(setup, &case)?;
         Ok(match judged.grade.verdict {
             Verdict::Error => {
@@ -103,13 +113,14 @@ impl Testbed<'_> {
             }
             verdict if verdict.is_failure() => {
                 let (candidate, doubts) = (candidate.clone(), self.doubts(&judged));
-                Finding::Failed(Box::new(Failure {
-                    candidate,
-                    case,
-                    judged,
-                    sign: Sign::Verdict,
-                    doubts,
-                }))
+                let mut sign = Sign::Verdict;
+                if verdict == Verdict::WrongAnswer
+                    && case.answer.is_some()
+                    && self.helpers.slow.is_some()
+                {
+                    (sign, case.name) = (Sign::DiffersFromSlow, DIFFERS.into());
+                }
+                Finding::Failed(Box::new(Failure { candidate, case, judged, sign, doubts }))
             }
             _ => Finding::Passed(Box::new(Pass { answer: case.answer, judged })),
         })

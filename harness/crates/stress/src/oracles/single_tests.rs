@@ -153,7 +153,7 @@ impl<'a> SingleTests<'a> {
         let mut finding = bed.finding(&comparing_tokens(&bed.setup), candidate, answer)?;
         if let Finding::Failed(failure) = &mut finding {
             failure.sign = Sign::DiffersFromSingleTests;
-            failure.case.name = "split".into();
+            failure.case.name = crate::described::SPLIT.into();
             if bed.setup.jury.checker.is_some() {
                 failure
                     .doubts

@@ -26,6 +26,7 @@ pub struct Diff {
     pub cut: bool,
 }
 
+/// `rival` names the solution whose output is taken as expected, if that may be wrong too.
 pub fn render(
     rules: &Rules,
     expected: &[u8],
@@ -33,7 +34,12 @@ pub fn render(
     at: Mismatch,
     show_blanks: bool,
     columns: usize,
+    rival: Option<&str>,
 ) -> Diff {
+    let (old, new) = match rival {
+        Some(rival) => (text::escape(rival), "this solution"),
+        None => ("expected".to_owned(), "got"),
+    };
     let rows = rows::rows(rules, expected, actual, at);
     let gutter = rows.iter().map(largest_number).max().unwrap_or(0).to_string().len();
     let width = columns - MARGIN - gutter;
@@ -75,9 +81,10 @@ pub fn render(
             lines => format!("{} not shown", text::count(lines, "output line")),
         };
         let (got, wanted) = (size(actual, actual_lines), size(expected, line_count(expected)));
-        painter.lines.push(paint(DIM, format!("… {what}; got {got}, expected {wanted}")));
+        painter.lines.push(paint(DIM, format!("… {what}; {new} {got}, {old} {wanted}")));
     }
-    let title = format!("diff ({}, {})", paint(GREEN, "- expected"), paint(RED, "+ got"));
+    let title =
+        format!("diff ({}, {})", paint(GREEN, format!("- {old}")), paint(RED, format!("+ {new}")));
     Diff { section: Section { essential, ..Section::new(title, painter.lines) }, cut }
 }
 

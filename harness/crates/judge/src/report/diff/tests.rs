@@ -11,7 +11,7 @@ fn painted(rules: &Rules, expected: &str, actual: &str) -> Option<Vec<String>> {
     let (expected, actual) = (expected.as_bytes(), actual.as_bytes());
     let at = rules.mismatch(expected, actual)?;
     let (expected, actual) = (rules.significant(expected), rules.significant(actual));
-    Some(render(rules, expected, actual, at, false, 120).section.lines)
+    Some(render(rules, expected, actual, at, false, 120, None).section.lines)
 }
 
 #[track_caller]
@@ -242,8 +242,15 @@ fn no_cut_hides_the_expected_line_or_the_solutions() {
     ] {
         let (rules, expected, actual) =
             (Rules::plain(Mode::Lines), expected.as_bytes(), actual.as_bytes());
-        let diff =
-            render(&rules, expected, actual, rules.mismatch(expected, actual).unwrap(), false, 80);
+        let diff = render(
+            &rules,
+            expected,
+            actual,
+            rules.mismatch(expected, actual).unwrap(),
+            false,
+            80,
+            None,
+        );
         for depth in [1, 3, 5, 8, usize::MAX] {
             let shown = unpaint(&diff.section.render(depth).join("\n"));
             assert!(wanted.iter().all(|line| shown.contains(line)), "{shown}");
