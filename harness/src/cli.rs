@@ -392,6 +392,9 @@ pub struct AddStress {
     /// Leave out the brute force: judge with the checker, or look only for crashes
     #[arg(long)]
     pub no_brute: bool,
+    /// Instead, make the kept version that was too slow another solution, which then gives the answers
+    #[arg(long, conflicts_with = "no_brute")]
+    pub slow: bool,
 }
 
 #[derive(Args)]

@@ -8,6 +8,8 @@ mod guard;
 mod init;
 mod library;
 mod page;
+mod prompt;
+mod slow_version;
 mod start;
 mod submission;
 mod tune;

@@ -126,7 +126,7 @@ fn read_case(workspace: &Workspace, args: &AddCase) -> Result<(Vec<u8>, Option<V
         if path != stdin {
             return files::read(&workspace.user_path(path));
         }
-        let bytes = super::read_stdin(prompt)?;
+        let bytes = crate::prompt::read_stdin(prompt)?;
         ensure!(
             !bytes.is_empty(),
             "standard input was empty, so nothing was added; pipe the case in, or name files with --input and --output"

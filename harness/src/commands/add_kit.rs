@@ -2,6 +2,7 @@
 
 use crate::cli::{AddStress, Target};
 use crate::init::libraries;
+use crate::slow_version;
 use anyhow::Result;
 use gavel_import::scaffold::kit::{self, KitFile};
 use gavel_os::invocation::program;
@@ -16,6 +17,9 @@ pub fn add_juror(workspace: &Workspace, target: &Target, role: Role) -> Result<u
 
 pub fn add_stress(workspace: &Workspace, args: &AddStress) -> Result<u8> {
     let problem = super::choose(workspace, args.target.name.as_deref())?;
+    if args.slow {
+        return slow_version::adopt(&super::engine(workspace)?, &problem).map(|()| 0);
+    }
     let file = if args.no_brute { KitFile::Generator } else { missing_for_stress(&problem)? };
     add(workspace, &problem, file)
 }

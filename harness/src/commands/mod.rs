@@ -26,7 +26,7 @@ mod watch;
 
 use crate::cli::{Cli, ClusterChoice, Command, Jobs};
 use crate::cluster_worker::{self, GREETING};
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use clap::CommandFactory;
 use gavel_build::plan::{Plan, Profile};
 use gavel_build::{BuildError, Built};
@@ -36,7 +36,6 @@ use gavel_judge::report::human::Layout;
 use gavel_judge::results::{ProblemResult, SolutionResult};
 use gavel_os::{self as os, Cancel, ui};
 use gavel_workspace::{Problem, Role, Workspace};
-use std::io::{self, IsTerminal, Read};
 
 pub const WRONG_CALL: u8 = 2;
 
@@ -176,14 +175,4 @@ fn build_solution(engine: &Engine, plan: &Plan, profile: Profile) -> Result<Opti
             Ok(None)
         }
     }
-}
-
-/// `what` is asked for on a terminal.
-fn read_stdin(what: &str) -> Result<Vec<u8>> {
-    if io::stdin().is_terminal() {
-        ui::print_aside(format!("Paste {what}, then press {}.", os::END_OF_INPUT_KEYS));
-    }
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes).context("cannot read standard input")?;
-    Ok(bytes)
 }

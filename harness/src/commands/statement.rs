@@ -25,7 +25,9 @@ type Setting = (&'static str, String);
 /// `-` is standard input.
 pub fn text_at(workspace: &Workspace, path: &Path) -> Result<String> {
     match path.to_str() {
-        Some("-") => Ok(String::from_utf8_lossy(&super::read_stdin("the statement")?).into_owned()),
+        Some("-") => {
+            Ok(String::from_utf8_lossy(&crate::prompt::read_stdin("the statement")?).into_owned())
+        }
         _ => files::read_text(&workspace.user_path(path)),
     }
 }

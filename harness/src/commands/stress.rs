@@ -1,6 +1,7 @@
 //! `stress`.
 
 use crate::cli::Stress;
+use crate::slow_version;
 use anyhow::{Result, ensure};
 use gavel_build::plan::{self, MAIN, Plan, Profile, Solutions, Source};
 use gavel_input::tally::MOST_INPUTS;
@@ -17,6 +18,7 @@ use gavel_text::count;
 use gavel_text::units::about_time;
 use gavel_workspace::cases::{Case, Suite};
 use gavel_workspace::config::Config;
+use gavel_workspace::status::{Stamp, Stamper};
 use gavel_workspace::{Problem, Verdict, Workspace};
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
@@ -39,6 +41,7 @@ pub fn stress(workspace: &Workspace, args: &Stress) -> Result<u8> {
 pub fn run(engine: &Engine, problem: &Problem, args: &Stress, rows: usize) -> Result<u8> {
     let workspace = engine.workspace;
     described::set_aside_misfits(workspace, &problem.name)?;
+    let stamp = Stamper::default().stamp(&problem.name);
     let suite = Suite::load_or_empty(&problem.name)?;
     let plan = Plan::without_cases(problem, &suite, &Solutions::one(workspace, &args.solution))?;
     let generator =
@@ -79,10 +82,11 @@ pub fn run(engine: &Engine, problem: &Problem, args: &Stress, rows: usize) -> Re
         helpers,
         jobs: rayon::current_num_threads(),
         show_status: ui::status,
+        excused: &[],
     };
     let time = args.time.map(|time| time.0);
     if args.max {
-        return extremes(&bed, Persistence { seed: args.seed.unwrap_or(0), time });
+        return extremes(&bed, Persistence { seed: args.seed.unwrap_or(0), time }, stamp);
     }
     let could_ask_main =
         plan.entries[0].name != MAIN && plan.jury.is_empty() && !problem.is_unstarted();
@@ -134,12 +138,14 @@ fn reference(workspace: &Workspace, plan: &Plan, config: &Config, typed: &str) -
     Ok(source)
 }
 
-fn extremes(bed: &Testbed, persistence: Persistence) -> Result<u8> {
+/// `stamp` is that of the files that were built.
+fn extremes(bed: &Testbed, persistence: Persistence, stamp: Stamp) -> Result<u8> {
     let plan = bed.plan;
-    let tried = match try_extremes(bed, persistence) {
+    let mut tried = match try_extremes(bed, persistence) {
         Ok(tried) => tried,
         Err(fault) => return print_fault(bed, &fault, persistence.seed),
     };
+    slow_version::keep_if_found(bed, &mut tried.found, stamp);
     tried.summary.warnings.iter().for_each(ui::warning);
     if let Some(found) = &tried.found.sure {
         ui::print(format!("{}\n{}", found.headline(), found.in_words(plan, None, usize::MAX)));

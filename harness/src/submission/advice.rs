@@ -1,9 +1,12 @@
 //! What may go wrong with a bundle on the judge, though it passed here.
 
+use super::Attacked;
 use super::make::{Submission, USUAL_SOURCE_LIMIT};
 use gavel_build::judges::Judge;
+use gavel_build::plan::Settings;
 use gavel_bundle::{Finished, first_call};
-use gavel_os::files;
+use gavel_judge::results::ProblemResult;
+use gavel_os::{files, ui};
 use gavel_text::units::about_size;
 use gavel_workspace::cases::Suite;
 use gavel_workspace::{Address, Problem, crate_dir};
@@ -28,13 +31,37 @@ pub fn cannot_be_run(problem: &Problem, suite: &Suite) -> bool {
     problem.lacks_interactor(&suite.config) || suite.config.interactive && suite.cases.is_empty()
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Advice {
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
 }
 
 impl Advice {
+    /// As they are printed.
+    pub fn lines(&self) -> Vec<String> {
+        self.notes.iter().map(ui::as_note).chain(self.warnings.iter().map(ui::as_warning)).collect()
+    }
+
+    /// What a passing report has no room for.
+    pub fn add_remarks(
+        &mut self,
+        result: Option<&ProblemResult>,
+        attacked: &Attacked,
+        settings: &Settings,
+    ) {
+        let mut cases = result.iter().flat_map(|it| &it.lead.cases);
+        let mut close_call =
+            cases.find_map(|it| Some(format!("{} on `{}`", it.close_call.as_ref()?, it.name)));
+        if let Attacked::Survived(survival) = attacked {
+            let of_extremes = survival.summary.close_call(settings);
+            close_call = of_extremes.map(|it| it + " on an extreme input").or(close_call);
+            self.warnings
+                .extend(survival.summary.gaps.iter().chain(&survival.summary.warnings).cloned());
+        }
+        self.warnings.extend(close_call);
+    }
+
     pub fn add_all(
         &mut self,
         submission: &Submission,

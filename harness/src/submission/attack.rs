@@ -1,17 +1,18 @@
 //! What `submit` tries beyond the problem's own cases: the extreme inputs, and a short stress test.
 
-use super::{Advice, Checks, Submission};
+use super::{Advice, Checks, Seen, Submission};
+use crate::slow_version;
 use anyhow::Result;
 use gavel_build::plan::Plan;
 use gavel_judge::engine::Engine;
-use gavel_os::invocation::{self, program};
-use gavel_os::{environment, files, ui};
+use gavel_os::{environment, files, invocation, ui};
 use gavel_stress::{
     Basis, Budget, Build, Counterexample, Given, Helpers, Hunt, Persistence, Possible, Summary,
     Testbed, described, look_for_overflow_in_cases, try_extremes,
 };
-use gavel_text::count;
+use gavel_text::{count, escape};
 use gavel_workspace::cases::Suite;
+use gavel_workspace::status::Stamp;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -23,8 +24,9 @@ const SHRINK_TIME: Duration = Duration::from_secs(3);
 const WHILE_IDLE: Persistence = Persistence { seed: 1, time: Some(Duration::from_secs(60)) };
 
 pub enum Attacked {
+    NotTried,
     /// The problem has neither a description nor a generator.
-    NotPossible,
+    NoInputs,
     Survived(Box<Survival>),
     Failed(Box<Counterexample>),
 }
@@ -37,17 +39,24 @@ pub struct Survival {
     pub possible: Vec<Possible>,
     /// What the stress test passed, in words.
     pub hunted: Option<String>,
+    /// A brute force, a slow solution or a jury judged its outputs.
+    pub has_judged_outputs: bool,
 }
 
-/// `plan` has the problem's jury.
-pub fn attack(
-    engine: &Engine,
-    plan: &Plan,
-    suite: &Suite,
-    submission: &Submission,
-    checks: Checks,
-    advice: &mut Advice,
-) -> Result<Attacked> {
+/// What is attacked, and how hard.
+pub struct Target<'a> {
+    /// With the problem's jury.
+    pub plan: &'a Plan,
+    pub suite: &'a Suite,
+    pub submission: &'a Submission,
+    pub checks: Checks,
+    pub seen: &'a Seen,
+    /// Of the files that the submission was made from.
+    pub stamp: Stamp,
+}
+
+pub fn attack(engine: &Engine, target: Target, advice: &mut Advice) -> Result<Attacked> {
+    let Target { plan, suite, submission, checks, seen, stamp } = target;
     let mut setup = engine.set_up(plan, submission.program.clone())?;
     setup.settings.env.clear();
     let jobs = rayon::current_num_threads();
@@ -60,16 +69,13 @@ pub fn attack(
         helpers: Helpers::default(),
         jobs,
         show_status: ui::status,
+        excused: seen.generated(),
     };
     let name = &plan.problem.name;
     if !Helpers::can_make_inputs(plan, suite) {
         let (found, gaps) = look_for_overflow_in_cases(&bed)?;
         advice.warnings.extend(gaps);
-        advice.notes.push(format!(
-            "only its own cases were tried; `{} describe {name}` adds extreme inputs",
-            program()
-        ));
-        return Ok(found.sure.map_or(Attacked::NotPossible, Attacked::Failed));
+        return Ok(found.sure.map_or(Attacked::NoInputs, Attacked::Failed));
     }
     bed.helpers = Helpers::build(engine, plan, suite, Given::default())?
         .or_slow_solution(engine, plan, suite)?;
@@ -84,12 +90,18 @@ pub fn attack(
     {
         return Ok(Attacked::Survived(Box::new(survival)));
     }
-    let tried = try_extremes(&bed, persistence)?;
+    let mut tried = try_extremes(&bed, persistence)?;
+    slow_version::keep_if_found(&bed, &mut tried.found, stamp);
     if let Some(found) = tried.found.sure {
         return Ok(Attacked::Failed(found));
     }
-    let mut survival =
-        Survival { key, summary: tried.summary, possible: tried.found.possible, hunted: None };
+    let mut survival = Survival {
+        key,
+        summary: tried.summary,
+        possible: tried.found.possible,
+        hunted: None,
+        has_judged_outputs: false,
+    };
     survival.summary.warnings.extend(bed.helpers.warning.clone());
     let hunted = survival.add_hunt(&bed).or_else(|fault| {
         let cause = format!("{fault:#}");
@@ -103,7 +115,7 @@ pub fn attack(
         return Ok(Attacked::Failed(found));
     }
     engine.cancel.check()?;
-    if !tried.has_met_trouble {
+    if !tried.has_met_trouble && seen.generated().is_empty() {
         files::write_json(&path, &survival)?;
     }
     Ok(Attacked::Survived(Box::new(survival)))
@@ -120,15 +132,18 @@ impl Survival {
         };
         let budget = Budget { seed: 0, runs: None, time: Some(time), shrink_time: SHRINK_TIME };
         let hunted = hunt.run(budget, |_| {})?;
-        let inputs = count(hunted.tally.different_inputs(), "small input");
-        self.hunted = match hunt.basis() {
+        let inputs = count(hunted.tally.different_inputs(), "small one");
+        self.has_judged_outputs = hunt.basis() == Basis::AnswersOrJury;
+        self.hunted = match (hunt.basis(), &bed.helpers.slow) {
             _ if !hunted.found.possible.is_empty() => None,
-            Basis::AnswersOrJury => Some(format!("a stress test passed on {inputs}")),
-            Basis::SingleTests if hunt.split_inputs() > 0 => Some(format!(
-                "no test disturbed a later one in {}",
-                count(hunt.split_inputs(), "small input")
-            )),
-            Basis::SingleTests | Basis::Nothing => None,
+            (Basis::AnswersOrJury, Some(slow)) => {
+                Some(format!("{inputs} match `{}`", escape(slow)))
+            }
+            (Basis::AnswersOrJury, None) => Some(format!("{inputs} were right")),
+            (Basis::SingleTests, _) if hunt.split_inputs() > 0 => {
+                Some("no test disturbed another".into())
+            }
+            (Basis::SingleTests | Basis::Nothing, _) => None,
         };
         self.summary.warnings.extend(hunted.same_answers().filter(|_| hunt.has_answers()));
         for possible in hunted.found.possible {

@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use gavel_os::{self as os, programs};
+use gavel_text::units::about_size;
 use std::env;
 use std::io::{self, IsTerminal, Write};
 use std::process::{Command, Stdio};
@@ -11,6 +12,17 @@ pub enum Copied {
     Surely,
     /// A terminal does not say whether it allows that.
     IfTheTerminalAllows,
+}
+
+impl Copied {
+    /// `name` stands for `text`.
+    pub fn in_words(&self, name: &str, text: &str) -> String {
+        let size = about_size(text.len() as u64);
+        match self {
+            Self::Surely => format!("copied {name} to the clipboard ({size})"),
+            Self::IfTheTerminalAllows => format!("copied {name}, if the terminal allows that"),
+        }
+    }
 }
 
 pub fn copy(text: &str) -> Result<Copied> {

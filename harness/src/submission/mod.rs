@@ -7,14 +7,19 @@ pub mod clipboard;
 mod flushing;
 mod make;
 pub mod page;
+mod seen;
 mod single_file;
+pub mod wording;
 
 pub use advice::Advice;
 pub use attack::Attacked;
 use gavel_stress::described;
 pub use make::Submission;
+pub use seen::Seen;
 
+use crate::slow_version;
 use anyhow::{Context, Result, bail};
+use attack::Target;
 use gavel_build::BuildError;
 use gavel_build::judges::Judge;
 use gavel_build::plan::{Entry, Jury, MAIN, Plan, Profile, Selection, Solutions, Source};
@@ -36,6 +41,8 @@ pub struct Options<'a> {
     pub solution: Option<String>,
     pub judge: Option<&'a str>,
     pub checks: Checks,
+    /// These failures do not stop it.
+    pub seen: Seen,
 }
 
 /// What the file is run on.
@@ -114,10 +121,11 @@ impl Review {
 pub fn review(engine: &Engine, problem: &Problem, options: &Options) -> Result<Review> {
     described::set_aside_misfits(engine.workspace, &problem.name)?;
     let stamp = Stamper::default().stamp(&problem.name);
-    let suite = match Suite::load(&problem.name) {
+    let checks = if options.seen.has_error() { Checks::Nothing } else { options.checks };
+    let mut suite = match Suite::load(&problem.name) {
         Ok(suite) => suite,
         // The judge may still be known.
-        Err(_) if options.checks == Checks::Nothing => Suite::without_cases(&problem.name)?,
+        Err(_) if checks == Checks::Nothing => Suite::without_cases(&problem.name)?,
         Err(error) => return Err(error),
     };
     let mut plan = Plan::without_jury(
@@ -129,21 +137,32 @@ pub fn review(engine: &Engine, problem: &Problem, options: &Options) -> Result<R
     if let Some(judge) = &judge {
         judge.limit(&mut plan.settings);
     }
-    let is_judged = options.checks != Checks::Nothing && !advice::cannot_be_run(problem, &suite);
+    let is_judged = checks != Checks::Nothing && !advice::cannot_be_run(problem, &suite);
+    let skipped = suite.cases.extract_if(.., |case| options.seen.skips(case)).map(|it| it.name);
+    let skipped = gavel_text::list(Vec::from_iter(skipped));
+    let mut advice = Advice::default();
+    if !skipped.is_empty() {
+        advice.warnings.push(format!("these cases have failed, and did not run again: {skipped}"));
+    }
     let request =
         Request { engine, plan: &plan, judge: judge.as_ref(), needs_executable: is_judged };
     let mut reviewer = Reviewer {
         request,
         suite: &suite,
-        checks: options.checks,
+        checks,
+        seen: &options.seen,
+        stamp,
+        has_all_cases: skipped.is_empty(),
         result: None,
-        attacked: Attacked::NotPossible,
-        advice: Advice::default(),
+        attacked: Attacked::NotTried,
+        advice,
     };
     let decision = reviewer.decide()?;
     let Reviewer { result, attacked, advice, .. } = reviewer;
     let review = Review { decision, result, attacked, advice, plan, stamp };
-    review.note_status(engine);
+    if skipped.is_empty() && options.seen.generated().is_empty() {
+        review.note_status(engine);
+    }
     Ok(review)
 }
 
@@ -151,6 +170,10 @@ struct Reviewer<'a> {
     request: Request<'a>,
     suite: &'a Suite,
     checks: Checks,
+    seen: &'a Seen,
+    stamp: Stamp,
+    /// None was left out for having been seen to fail.
+    has_all_cases: bool,
     result: Option<ProblemResult>,
     attacked: Attacked,
     advice: Advice,
@@ -158,7 +181,7 @@ struct Reviewer<'a> {
 
 impl Reviewer<'_> {
     fn decide(&mut self) -> Result<Decision> {
-        let Request { engine, plan, judge, needs_executable: is_judged } = self.request;
+        let Request { plan, judge, needs_executable: is_judged, .. } = self.request;
         ui::status("compiling the bundle");
         let submission = match self.request.make() {
             Ok(submission) => submission,
@@ -167,52 +190,78 @@ impl Reviewer<'_> {
         if let Some(reason) = judge.and_then(|judge| advice::excess(&submission, judge)) {
             return self.refuse(&reason, Some(&submission.source));
         }
-        if is_judged {
-            let bundle = Source::Built(submission.program.clone());
-            let mut checked = check(engine, plan, self.suite, bundle, &mut self.advice)?;
-            // A bundle's panic names a line of a file that the user has never seen.
-            if checked.verdict == Verdict::RuntimeError && submission.bundled.is_some() {
-                let own = check(
-                    engine,
-                    plan,
-                    self.suite,
-                    plan.entries[0].source.clone(),
-                    &mut Advice::default(),
-                )?;
-                checked = if own.verdict == checked.verdict { own } else { checked };
-            }
-            let result = self.result.insert(ProblemResult::of(&plan.problem.name, checked));
-            if result.lead.verdict != Verdict::Accepted {
-                let reason = match result.lead.verdict {
-                    Verdict::Error | Verdict::Unchecked => {
-                        "it could not be judged; `--no-check` skips that"
-                    }
-                    _ => "it did not pass the test cases; `--no-check` skips them",
-                };
-                return self.refuse(reason, Some(&submission.source));
-            }
-        }
-        // A scored solution takes its whole time limit on each input.
-        let searches = matches!(self.checks, Checks::Everything | Checks::LongSearch);
-        if is_judged && searches && plan.settings.goal.is_none() {
-            let plan = Plan { jury: Jury::of(&plan.problem, self.suite)?, ..plan.clone() };
-            self.attacked = attack::attack(
-                engine,
-                &plan,
-                self.suite,
-                &submission,
-                self.checks,
-                &mut self.advice,
-            )
-            .context("the extreme inputs could not be tried; `--no-check` skips them")?;
-            if let Attacked::Failed(found) = &self.attacked {
-                return self
-                    .refuse(&format!("{}; `--no-check` skips that", found.headline()), None);
-            }
+        if is_judged && let Some(refusal) = self.run(&submission)? {
+            return Ok(refusal);
         }
         self.advice.warnings.extend(flushing::warning(plan, &self.suite.config, &submission));
         self.advice.add_all(&submission, &plan.problem, self.suite, judge);
+        self.advice.add_remarks(self.result.as_ref(), &self.attacked, &plan.settings);
+        if matches!(&self.attacked, Attacked::Survived(it) if !it.has_judged_outputs)
+            && slow_version::is_offered(self.request.engine.workspace, &plan.problem)
+        {
+            let command = slow_version::command(&plan.problem);
+            self.advice.notes.push(format!("`{command}` lets the slow version check this one"));
+        }
         Ok(Decision::Ready(Box::new(submission)))
+    }
+
+    /// Returns the refusal, if there is one.
+    fn run(&mut self, submission: &Submission) -> Result<Option<Decision>> {
+        if self.has_all_cases || self.suite.cases.iter().any(|case| case.answer.is_some()) {
+            self.result = Some(self.run_on_cases(submission)?);
+        }
+        let lead = self.result.as_ref().map(|it| &it.lead);
+        let failed = lead.filter(|it| it.verdict != Verdict::Accepted && !self.seen.covers(it));
+        let reason = failed.map(|it| match it.verdict {
+            Verdict::Error | Verdict::Unchecked => {
+                "it could not be judged; `--no-check` skips that"
+            }
+            _ => "it did not pass the test cases; `--no-check` skips them",
+        });
+        // Time, memory and crashes need no checker.
+        if failed.is_none_or(SolutionResult::may_have_other_answers) {
+            self.attacked = self.attack(submission)?;
+        }
+        match (&self.attacked, reason) {
+            (Attacked::Failed(found), _) => self
+                .refuse(&format!("{}; `--no-check` skips that", found.headline()), None)
+                .map(Some),
+            (_, Some(reason)) => self.refuse(reason, Some(&submission.source)).map(Some),
+            (_, None) => Ok(None),
+        }
+    }
+
+    fn run_on_cases(&mut self, submission: &Submission) -> Result<ProblemResult> {
+        let Request { engine, plan, .. } = self.request;
+        let (bundle, own) = (Source::Built(submission.program.clone()), &plan.entries[0]);
+        let mut checked = check(engine, plan, self.suite, bundle, &mut self.advice)?;
+        // A bundle's panic names a line of a file that the user has never seen.
+        if checked.verdict == Verdict::RuntimeError && submission.bundled.is_some() {
+            let own = check(engine, plan, self.suite, own.source.clone(), &mut Advice::default())?;
+            checked = if own.verdict == checked.verdict { own } else { checked };
+        }
+        if own.name == MAIN && self.has_all_cases {
+            slow_version::keep_if_only_slow(
+                engine.workspace,
+                &plan.problem,
+                &mut checked,
+                self.stamp,
+            );
+        }
+        Ok(ProblemResult::of(&plan.problem.name, checked))
+    }
+
+    fn attack(&mut self, submission: &Submission) -> Result<Attacked> {
+        let Request { engine, plan, .. } = self.request;
+        let Self { suite, checks, seen, stamp, .. } = *self;
+        // A scored solution takes its whole time limit on each input.
+        if checks == Checks::Cases || plan.settings.goal.is_some() {
+            return Ok(Attacked::NotTried);
+        }
+        let plan = &Plan { jury: Jury::of(&plan.problem, suite)?, ..plan.clone() };
+        let target = Target { plan, suite, submission, checks, seen, stamp };
+        attack::attack(engine, target, &mut self.advice)
+            .context("the extreme inputs could not be tried; `--no-check` skips them")
     }
 
     /// The usual report is the best one for a solution that does not compile at all.

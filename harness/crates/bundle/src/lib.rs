@@ -15,6 +15,7 @@ mod crates;
 mod editions;
 
 mod licences;
+mod one_file;
 mod package;
 mod paths;
 mod prune;
@@ -30,6 +31,7 @@ mod version;
 mod write;
 
 pub use attempt::{Finished, Target};
+pub use one_file::one_file;
 pub use refusal::Refusal;
 pub use subject::Subject;
 pub use tokens::first_call;

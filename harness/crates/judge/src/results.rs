@@ -207,6 +207,12 @@ impl SolutionResult {
         self.cases.iter().filter(|case| case.verdict.is_failure())
     }
 
+    /// Whether it fails, but each time with an output that may be right too.
+    pub fn may_have_other_answers(&self) -> bool {
+        self.verdict == Verdict::WrongAnswer
+            && self.failures().all(|case| case.remedy == Some(Remedy::OtherAnswer))
+    }
+
     /// The first case whose verdict was not expected of it.
     pub fn surprise(&self) -> Option<&CaseResult> {
         self.broken_rule().map(|(case, _)| case)

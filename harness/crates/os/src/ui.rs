@@ -43,6 +43,11 @@ pub fn columns() -> Option<usize> {
     size().map(|(columns, _)| columns)
 }
 
+/// The same for stderr.
+pub fn aside_columns() -> Option<usize> {
+    terminal_size::terminal_size_of(io::stderr()).map(|(width, _)| width.0.into())
+}
+
 /// How many columns a line takes. The characters of East Asia take two.
 pub fn width(line: &str) -> usize {
     unicode_width::UnicodeWidthStr::width(unpaint(line).as_str())
@@ -99,8 +104,7 @@ pub fn print(lines: impl Display) {
 
 /// Like [`print`], on stderr.
 pub fn print_aside(lines: impl Display) {
-    let columns = terminal_size::terminal_size_of(io::stderr()).map(|(width, _)| width.0.into());
-    print_to(anstream::stderr(), columns, lines);
+    print_to(anstream::stderr(), aside_columns(), lines);
 }
 
 fn print_to(mut stream: impl Write, columns: Option<usize>, lines: impl Display) {
@@ -122,20 +126,30 @@ pub fn emit(document: &[u8]) -> Result<()> {
 }
 
 pub fn error(message: impl Display) {
-    labelled(RED, "error", message);
+    print_aside(labelled(RED, "error", message));
 }
 
 pub fn warning(message: impl Display) {
-    labelled(YELLOW, "warning", message);
+    print_aside(as_warning(message));
 }
 
 pub fn note(message: impl Display) {
-    labelled(BOLD, "note", message);
+    print_aside(as_note(message));
 }
 
-fn labelled(style: Style, label: &str, message: impl Display) {
+/// The text that [`warning`] prints.
+pub fn as_warning(message: impl Display) -> String {
+    labelled(YELLOW, "warning", message)
+}
+
+/// The text that [`note`] prints.
+pub fn as_note(message: impl Display) -> String {
+    labelled(BOLD, "note", message)
+}
+
+fn labelled(style: Style, label: &str, message: impl Display) -> String {
     let message = gavel_text::escape_lines(&format!("{message:#}"));
-    print_aside(format!("{}: {message}", paint(style.bold(), label)));
+    format!("{}: {message}", paint(style.bold(), label))
 }
 
 /// Shows a line that the next output replaces. Only a terminal gets it.
@@ -192,6 +206,42 @@ pub fn erase_lines(count: usize) {
     clear_status();
     if *LIVE && count > 0 {
         _ = write!(io::stderr(), "\r\x1b[{count}A\x1b[J");
+    }
+}
+
+/// The last rows on the terminal, with the cursor inside them. None may be wider than the terminal.
+#[derive(Default)]
+pub struct Block {
+    pub rows: Vec<String>,
+    pub cursor_row: usize,
+    pub cursor_column: usize,
+}
+
+impl Block {
+    /// Draws `new` in its place, where the terminal can.
+    pub fn replace(self, new: Self) -> Self {
+        if *LIVE {
+            let erase = match self.rows.len() {
+                0 => String::new(),
+                rows => format!("\x1b[{}B\r\x1b[{rows}A\x1b[J", self.rows_from_cursor()),
+            };
+            let (up, column) = (new.rows_from_cursor(), new.cursor_column + 1);
+            let drawing = format!("{erase}{}\n\x1b[{up}A\x1b[{column}G", new.rows.join("\n"));
+            _ = io::stderr().write_all(drawing.as_bytes());
+        }
+        new
+    }
+
+    /// The rows stay, and the cursor goes below them.
+    pub fn leave(self) {
+        _ = match *LIVE {
+            true => write!(io::stderr(), "\x1b[{}B\r", self.rows_from_cursor()),
+            false => writeln!(io::stderr(), "{}", self.rows.join("\n")),
+        };
+    }
+
+    fn rows_from_cursor(&self) -> usize {
+        self.rows.len() - self.cursor_row
     }
 }
 

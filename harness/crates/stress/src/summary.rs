@@ -157,6 +157,15 @@ impl Summary {
         lines.join("\n")
     }
 
+    pub fn in_few_words(&self) -> String {
+        format!(
+            "{} took at most {} and {}",
+            count(self.tried, "extreme input"),
+            about_time(self.slowest.usage.cpu),
+            about_memory(self.largest.usage.peak_bytes)
+        )
+    }
+
     pub fn close_call(&self, settings: &Settings) -> Option<String> {
         close_call(
             Usage { peak_bytes: self.largest.usage.peak_bytes, ..self.slowest.usage },

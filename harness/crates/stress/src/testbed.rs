@@ -6,6 +6,7 @@ use gavel_build::plan::{Concurrency, Job, Plan, Setup};
 use gavel_judge::engine::Engine;
 use gavel_judge::grade::{Cause, Judged};
 use gavel_text::compare::Allowance;
+use gavel_workspace::Verdict;
 use gavel_workspace::cases::{Case, Suite};
 
 #[derive(Clone)]
@@ -19,6 +20,8 @@ pub struct Testbed<'a> {
     /// How many inputs are tried at once.
     pub jobs: usize,
     pub show_status: fn(&str),
+    /// The user has seen a generated input fail in these ways, and wants to go on.
+    pub excused: &'a [Verdict],
 }
 
 /// What the solution's program was built from, and how.
@@ -43,6 +46,9 @@ impl Testbed<'_> {
         let mut doubts = Vec::from_iter(unread.map(|line| {
             format!("the input may break this constraint, which the description lacks: {line}")
         }));
+        if self.excused.contains(&judged.grade.verdict) {
+            doubts.insert(0, "you chose to submit in spite of such a failure".into());
+        }
         let config = &self.suite.config;
         let other_answers = self.suite.allows_other_answers().then_some(Allowance::OtherAnswers);
         let allows = other_answers

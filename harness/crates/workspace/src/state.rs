@@ -1,4 +1,4 @@
-//! The layout of `target/gavel`. It holds no source and no case.
+//! The layout of `target/gavel`. It holds no case, and no source that the workspace needs.
 
 use gavel_os::files;
 use std::path::{Path, PathBuf};
@@ -109,9 +109,19 @@ impl StateDir {
         self.0.join("tuning").join(problem)
     }
 
+    /// Earlier versions of the solution, which were too slow.
+    pub fn slow_versions(&self, problem: &str) -> PathBuf {
+        self.0.join("slow").join(problem)
+    }
+
+    /// The advice that `submit` gave last.
+    pub fn advice(&self, problem: &str) -> PathBuf {
+        self.bundles().join(format!("{problem}.txt"))
+    }
+
     /// What no command can make again, and so is never cleaned up.
-    pub fn records(&self, problem: &str) -> [PathBuf; 2] {
-        [self.latest_run(problem), self.tuning(problem)]
+    pub fn records(&self, problem: &str) -> [PathBuf; 3] {
+        [self.latest_run(problem), self.tuning(problem), self.slow_versions(problem)]
     }
 
     /// The folders with entries that can be made again, called `PROBLEM` or `PROBLEM.MORE`.

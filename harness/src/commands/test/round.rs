@@ -7,6 +7,7 @@ use super::scoring::Scoring;
 use crate::cli::{Format, Judging, Test};
 use crate::commands::{WRONG_CALL, connect, scored_pool};
 use crate::guard::OutputPath;
+use crate::slow_version;
 use anyhow::{Result, ensure};
 use gavel_build::plan::Effort;
 use gavel_build::plan::{MAIN, Plan, Profile, Selection, Solutions};
@@ -245,12 +246,20 @@ impl Progress<'_> {
     fn add(&mut self, mut report: ProblemResult) {
         report.is_unstarted = shows_as_unstarted(&report.lead, self.next_problem());
         planning::suggest_crate(&mut report);
+        if let ([problem], Some(_)) = (self.problems, self.round.test)
+            && self.is_whole_verdict(&report)
+        {
+            slow_version::keep_if_only_slow(
+                self.engine.workspace,
+                problem,
+                &mut report.lead,
+                self.stamps[0],
+            );
+        }
         if !is_outdated(self.engine) {
             self.printer.problem(&report);
         }
-        let covers_all_cases =
-            self.round.test.is_none_or(|test| test.cases.is_empty()) && !self.round.judging.checked;
-        if covers_all_cases && report.lead.name == MAIN && report.lead.verdict != Verdict::Skipped {
+        if self.is_whole_verdict(&report) {
             self.engine.builder.note(
                 &report.name,
                 self.stamps[self.reports.len()],
@@ -258,6 +267,13 @@ impl Progress<'_> {
             );
         }
         self.reports.push(report);
+    }
+
+    /// Whether it is that of the main solution on all of its cases, built as a judge would.
+    fn is_whole_verdict(&self, report: &ProblemResult) -> bool {
+        let covers_all_cases =
+            self.round.test.is_none_or(|test| test.cases.is_empty()) && !self.round.judging.checked;
+        covers_all_cases && report.lead.name == MAIN && report.lead.verdict != Verdict::Skipped
     }
 
     fn take_second_looks(&mut self) {

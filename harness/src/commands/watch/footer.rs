@@ -38,6 +38,11 @@ impl Footer {
         }
     }
 
+    /// Nothing else may have been printed since it was shown.
+    pub fn erase(self) {
+        ui::erase_lines(self.shown.lines().count());
+    }
+
     pub fn redraw(&mut self, workspace: &Workspace) {
         let stamper = Stamper::default();
         let line = |current: &str| {

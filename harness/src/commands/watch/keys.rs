@@ -1,13 +1,16 @@
 //! The keys of a watch, and the footer that shows those which matter now.
 
-use super::task::{Offers, Task};
-use crate::submission::Checks;
+use super::offers::Offers;
+use super::task::Task;
 use gavel_judge::results::Remedy;
+use gavel_workspace::Verdict;
 
 #[derive(Clone, PartialEq)]
 pub enum Action {
     Perform(Task),
     ApplySetting,
+    AcceptOutput,
+    AdoptSlowVersion,
     Describe,
     AddCase,
     /// To the problem this many letters further.
@@ -18,18 +21,30 @@ pub enum Action {
 }
 
 /// Each with its word for the footer, and its line for the help.
-const KEYS: [(char, Action, &str, &str); 13] = [
+const KEYS: [(char, Action, &str, &str); 15] = [
     (
         's',
-        Action::Perform(Task::Submit(Checks::Everything)),
+        Action::Perform(Task::Submit),
         "submit",
         "Check the solution, copy it, and open the judge's page",
     ),
     (
         'f',
-        Action::Perform(Task::Submit(Checks::Nothing)),
+        Action::Perform(Task::SubmitAnyway),
         "submit anyway",
-        "The same without the check, as `submit --no-check`",
+        "The same, in spite of the failures that you have seen",
+    ),
+    (
+        'o',
+        Action::AcceptOutput,
+        "output is right too",
+        "Store the output that is shown as one more right answer",
+    ),
+    (
+        'b',
+        Action::AdoptSlowVersion,
+        "slow version as brute force",
+        "Make the version that was too slow the brute force",
     ),
     ('a', Action::ApplySetting, "apply the setting", "Apply the setting that the report suggests"),
     (
@@ -68,19 +83,22 @@ pub fn action(key: char) -> Option<Action> {
 pub fn help() -> String {
     let lines = KEYS.iter().map(|(key, _, _, help)| format!("  {key}  {help}\n"));
     lines.collect::<String>()
-        + "\nIn the line of verdicts, AC+ means that inputs of full size pass too, * that this\nsource was submitted, and - that it has changed since it was judged.\n"
+        + "\nIn the line of verdicts, AC+ means that inputs of full size pass too, * that this\nsource was submitted, and - that it has changed since it was judged. DIFF means\nthat an output differs from that of the slow version.\n"
 }
 
 pub fn footer(offers: &Offers) -> String {
-    let keys = match (&offers.remedy, offers.has_failed) {
+    let is_too_slow = offers.failure.as_ref().is_some_and(|it| it.verdict == Verdict::TimeLimit);
+    let keys = match (offers.remedy(), offers.has_failed) {
         _ if !offers.pages.is_empty() => {
             return "keys: v next page, r run again, ? all keys, q quit".into();
         }
         _ if offers.lacks_interactor => "sk",
         (Some(Remedy::Settings(_)), _) => "af",
-        (Some(Remedy::OtherAnswer), _) => "kfv",
+        (Some(Remedy::OtherAnswer), _) => "okf",
+        (None, true) if is_too_slow && offers.has_slow_version => "bf",
         (None, true) => "vtf",
         (None, false) if offers.lacks_description => "sdc",
+        (None, false) if offers.has_slow_version => "sb",
         (None, false) => "stn",
     };
     let word = |key: char| {

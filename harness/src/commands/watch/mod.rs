@@ -6,8 +6,8 @@
 mod edits;
 mod events;
 mod footer;
-mod input;
 mod keys;
+mod offers;
 mod saves;
 mod snapshot;
 mod task;
@@ -16,23 +16,26 @@ use super::receiver::Receiver;
 use super::test::with_reports;
 use super::warm_up::WarmUp;
 use crate::cli::Test;
-use crate::submission::Checks;
+use crate::prompt::{Reader, Typed};
+use crate::submission::Seen;
 use anyhow::Result;
 use events::Events;
 use footer::Footer;
 use gavel_judge::results::Remedy;
-use gavel_os::{self as os, Cancel, Keyboard, programs, ui};
+use gavel_os::{self as os, Cancel, programs, ui};
 use gavel_workspace::{Problem, Workspace};
-use input::Typed;
 use keys::Action;
+use offers::Offers;
 use saves::Saves;
 use snapshot::Snapshot;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::thread;
-use task::{Offers, Performer, Task};
+use task::{Performer, Task};
 
 const JUDGE: Action = Action::Perform(Task::Judge);
+/// What an edit has printed stays on the screen.
+const ATTACK: Action = Action::Perform(Task::Attack);
 /// For the footer and the cursor.
 const SPARE_ROWS: usize = 3;
 
@@ -40,7 +43,7 @@ struct Watch<'a> {
     performer: Performer<'a>,
     events: Events,
     saves: Saves,
-    keyboard: Option<Keyboard>,
+    keyboard: Option<Reader>,
     receiver: Option<Receiver<'a>>,
     warm_up: &'a WarmUp,
     /// The problems to judge. When following, the one that was saved last.
@@ -51,8 +54,12 @@ struct Watch<'a> {
     /// Files that builds have read, such as a library elsewhere or an included table.
     learned: BTreeSet<PathBuf>,
     /// The files as they were when the last task began.
-    seen: Snapshot,
+    files: Snapshot,
     offers: Offers,
+    /// The failures that were shown since the current problem was last judged.
+    seen: Seen,
+    /// By the problem, the description that was typed last and refused.
+    refused: HashMap<String, String>,
     /// Set while it is the last thing on the screen.
     footer: Option<Footer>,
 }
@@ -105,15 +112,17 @@ impl<'a> Watch<'a> {
             performer,
             events: Events::new(performer.workspace)?,
             saves: Saves::now()?,
-            keyboard: Keyboard::open(),
+            keyboard: Reader::open(),
             receiver: None,
             warm_up,
             names: Vec::new(),
             current: None,
             follows_saves: true,
             learned: BTreeSet::new(),
-            seen: Snapshot::take(&[], &BTreeSet::new()),
+            files: Snapshot::take(&[], &BTreeSet::new()),
             offers: Offers::default(),
+            seen: Seen::default(),
+            refused: HashMap::new(),
             footer: None,
         })
     }
@@ -133,7 +142,7 @@ impl<'a> Watch<'a> {
     /// Returns what is to follow.
     fn act(&mut self, action: Action) -> Option<Action> {
         let workspace = self.performer.workspace;
-        match (action, self.offers.remedy.clone()) {
+        match (action, self.offers.remedy().cloned()) {
             (Action::Perform(task), _) => self.perform(task),
             (Action::ShowAll, _) if self.offers.pages.is_empty() => self.perform(Task::JudgeInFull),
             (Action::ShowAll, _) => self.show_page(),
@@ -144,13 +153,37 @@ impl<'a> Watch<'a> {
             (Action::AddCase, _) => {
                 self.edit(|problem, keyboard| edits::add_case(workspace, problem, keyboard), JUDGE)
             }
-            // The description stays on the screen.
-            (Action::Describe, _) => self.edit(
-                |problem, keyboard| edits::describe(workspace, problem, keyboard),
-                Action::Perform(Task::Attack),
-            ),
+            (Action::Describe, _) => {
+                let mut refused = std::mem::take(&mut self.refused);
+                let next = self.edit(
+                    |problem, keyboard| edits::describe(workspace, problem, keyboard, &mut refused),
+                    ATTACK,
+                );
+                self.refused = refused;
+                next
+            }
+            (Action::AcceptOutput, _) => self.accept_output(),
+            (Action::AdoptSlowVersion, _) => {
+                self.edit(|problem, _| edits::adopt_slow_version(workspace, problem), ATTACK)
+            }
             _ => None,
         }
+    }
+
+    /// A stray key must not turn WA into AC, so it takes two where the report has not offered it.
+    fn accept_output(&mut self) -> Option<Action> {
+        let workspace = self.performer.workspace;
+        let Some((output, remedy)) =
+            self.offers.failure.as_mut().and_then(|it| Some((it.output.clone()?, &mut it.remedy)))
+        else {
+            return Some(JUDGE);
+        };
+        if remedy.replace(Remedy::OtherAnswer) == Some(Remedy::OtherAnswer) {
+            return self.edit(|problem, _| edits::accept(workspace, problem, &output), JUDGE);
+        }
+        self.footer.take().into_iter().for_each(Footer::erase);
+        ui::note("if several answers are right and this is one, press `o` again");
+        None
     }
 
     fn show(&mut self, text: &str) -> Option<Action> {
@@ -181,14 +214,14 @@ impl<'a> Watch<'a> {
     /// `change` returns whether it changed anything, and then `next` follows.
     fn edit(
         &mut self,
-        change: impl FnOnce(&Problem, &Keyboard) -> Result<bool>,
+        change: impl FnOnce(&Problem, &mut Reader) -> Result<bool>,
         next: Action,
     ) -> Option<Action> {
         let problem = Problem::inspect(self.current.as_ref()?)?;
         ui::clear_screen();
         self.footer = None;
-        let has_changed = change(&problem, self.keyboard.as_ref()?).map_err(ui::error).ok()?;
-        self.offers = Offers::default();
+        let has_changed = change(&problem, self.keyboard.as_mut()?).map_err(ui::error).ok()?;
+        self.offers = Offers::of(self.performer.workspace, &problem, None);
         Some(if has_changed { next } else { JUDGE })
     }
 
@@ -198,7 +231,7 @@ impl<'a> Watch<'a> {
 
     /// Returns the action that cut the task short, or else the one that follows from it.
     fn perform(&mut self, task: Task) -> Option<Action> {
-        self.seen = self.snapshot();
+        self.files = self.snapshot();
         let names = match &self.current {
             Some(current) if !task.is_judging() => vec![current.clone()],
             _ => self.names.clone(),
@@ -207,19 +240,20 @@ impl<'a> Watch<'a> {
             true => self.show_footer(),
             false => self.footer = None,
         }
-        let cancel = Cancel::default().child();
+        if task.is_judging() {
+            (self.seen, self.offers.failure) = (Seen::default(), None);
+        }
+        let (cancel, seen) = (Cancel::default().child(), self.seen.clone());
         let (performer, mut postponed) = (self.performer, None);
         let outcome = thread::scope(|scope| {
-            let work = scope.spawn(|| performer.perform(task, &names, &cancel));
+            let work = scope.spawn(|| performer.perform(task, &names, seen, &cancel));
             while !work.is_finished() {
                 if !self.receive() && task == Task::Search {
                     self.keep_footer();
                 }
                 match self.next_action(task.outdated_by()) {
                     // It would only do the same work again.
-                    Some(next @ Action::Perform(Task::Submit(Checks::Everything)))
-                        if task == Task::Attack =>
-                    {
+                    Some(next @ Action::Perform(Task::Submit)) if task == Task::Attack => {
                         postponed = Some(next)
                     }
                     Some(next) => {
@@ -237,11 +271,14 @@ impl<'a> Watch<'a> {
         };
         self.events.also_watch(&outcome.read);
         self.learned.extend(outcome.read);
-        self.seen.catch_up(self.snapshot(), task.own_changes());
+        self.files.catch_up(self.snapshot(), task.own_changes());
         self.warm_up.request(&names[0]);
         let has_survived = task == Task::Attack && outcome.offers.is_none();
         match (outcome.offers, &mut self.footer) {
-            (Some(offers), _) => (self.offers, self.footer) = (offers, None),
+            (Some(offers), _) => {
+                self.seen.add(offers.seen.clone());
+                (self.offers, self.footer) = (offers, None);
+            }
             (None, Some(footer)) => footer.redraw(performer.workspace),
             (None, None) => {}
         }
@@ -297,7 +334,7 @@ impl<'a> Watch<'a> {
         if let Some(name) = arrival.name.filter(|_| self.names.is_empty()) {
             self.names = vec![name.clone()];
             self.current = Some(name);
-            self.seen = self.snapshot();
+            self.files = self.snapshot();
         }
         true
     }
@@ -305,11 +342,11 @@ impl<'a> Watch<'a> {
     /// Waits briefly for a key or a change of the files.
     fn next_action(&mut self, has_changed: fn(&Snapshot, &Snapshot) -> bool) -> Option<Action> {
         if let Some(paths) = self.events.next_burst()
-            && (self.follow(&paths) || has_changed(&self.seen, &self.snapshot()))
+            && (self.follow(&paths) || has_changed(&self.files, &self.snapshot()))
         {
             return Some(JUDGE);
         }
-        let Typed::Key(key) = input::next(self.keyboard.as_ref()?)? else { return None };
+        let Typed::Key(key) = self.keyboard.as_mut()?.next()? else { return None };
         keys::action(key)
     }
 

@@ -1,21 +1,23 @@
 //! What a watch can do in the background, while it goes on listening.
 
 use super::free_rows;
+use super::offers::{Failure, Offers};
 use super::snapshot::{OwnChanges, Snapshot};
 use crate::cli::{Stress, Test};
 use crate::commands::test::{Round, Screen};
 use crate::commands::{add_kit, problems_of, stress, submit};
 use crate::guard::OutputPath;
 use crate::library;
-use crate::submission::{self, Attacked, Checks, Options};
+use crate::submission::{self, Attacked, Checks, Options, Review, Seen};
 use anyhow::{Result, bail};
+use gavel_build::plan::slow_solutions;
 use gavel_import::scaffold::kit::KitFile;
 use gavel_judge::engine::Engine;
-use gavel_judge::results::{ProblemResult, Remedy};
 use gavel_os::{Cancel, files, programs, ui};
+use gavel_stress::Counterexample;
 use gavel_workspace::cases::Suite;
 use gavel_workspace::{Problem, Role, Verdict, Workspace};
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,22 +28,11 @@ pub enum Task {
     Attack,
     /// Goes on from there while the user is idle.
     Search,
-    Submit(Checks),
+    Submit,
+    /// In spite of the failures that the user has seen.
+    SubmitAnyway,
     Stress,
     AddJuror,
-}
-
-/// What the last task leads to.
-#[derive(Default)]
-pub struct Offers {
-    pub has_failed: bool,
-    pub remedy: Option<Remedy>,
-    pub lacks_description: bool,
-    pub lacks_interactor: bool,
-    /// The cases pass, and inputs can be made.
-    pub can_attack: bool,
-    /// The lines of a full report that have not been shown yet.
-    pub pages: VecDeque<String>,
 }
 
 pub struct Outcome {
@@ -60,26 +51,8 @@ pub struct Performer<'a> {
     pub editor: Option<&'a [String]>,
 }
 
-impl Offers {
-    fn of(problem: &Problem, result: Option<&ProblemResult>) -> Self {
-        let config = Suite::without_cases(&problem.name).unwrap_or_default().config;
-        let verdict = result.map(|it| it.lead.verdict);
-        let makes_inputs = config.input_format.is_some() || problem.has(Role::Stress);
-        Self {
-            has_failed: verdict.is_some_and(Verdict::is_failure),
-            remedy: result.and_then(|it| it.lead.failures().next()?.remedy.clone()),
-            lacks_description: !makes_inputs,
-            lacks_interactor: problem.lacks_interactor(&config),
-            can_attack: makes_inputs
-                && verdict == Some(Verdict::Accepted)
-                && config.score.is_none(),
-            pages: VecDeque::new(),
-        }
-    }
-}
-
 impl Performer<'_> {
-    pub fn perform(&self, task: Task, names: &[String], cancel: &Cancel) -> Outcome {
+    pub fn perform(&self, task: Task, names: &[String], seen: Seen, cancel: &Cancel) -> Outcome {
         if !task.is_quiet() {
             ui::clear_screen();
         }
@@ -89,7 +62,7 @@ impl Performer<'_> {
             _ => Engine::new(self.workspace, cancel, ui::status),
         };
         let result = engine.and_then(|engine| {
-            let result = self.run(&engine, task, names);
+            let result = self.run(&engine, task, names, seen);
             read = engine.builder.files_read();
             result
         });
@@ -97,14 +70,23 @@ impl Performer<'_> {
         let offers = result.unwrap_or_else(|error| {
             // `s` will tell what is wrong.
             let is_worth_telling = !cancel.is_set() && !task.is_quiet();
-            is_worth_telling
-                .then(|| ui::error(error))
-                .map(|()| Offers { has_failed: true, ..Offers::default() })
+            let seen = if task.runs_the_cases() { Seen::error() } else { Seen::default() };
+            is_worth_telling.then(|| ui::error(error)).map(|()| Offers {
+                has_failed: true,
+                seen,
+                ..Offers::default()
+            })
         });
         Outcome { offers, read }
     }
 
-    fn run(&self, engine: &Engine, task: Task, names: &[String]) -> Result<Option<Offers>> {
+    fn run(
+        &self,
+        engine: &Engine,
+        task: Task,
+        names: &[String],
+        seen: Seen,
+    ) -> Result<Option<Offers>> {
         // An edit can change which problems use a library.
         let is_library = |word: &String| {
             self.workspace.problem(Some(word)).is_err()
@@ -117,7 +99,8 @@ impl Performer<'_> {
             (Task::JudgeInFull, _) => self.judge(engine, &problems, Screen::Everything).map(Some),
             (Task::Attack, [problem]) => self.attack(engine, problem, Checks::Everything),
             (Task::Search, [problem]) => self.attack(engine, problem, Checks::LongSearch),
-            (Task::Submit(checks), [problem]) => self.submit(engine, problem, checks).map(Some),
+            (Task::Submit, [problem]) => self.submit(engine, problem, Seen::default()).map(Some),
+            (Task::SubmitAnyway, [problem]) => self.submit(engine, problem, seen).map(Some),
             (Task::Stress, [problem]) => self.stress(engine, problem).map(Some),
             (Task::AddJuror, [problem]) => {
                 let is_interactive = Suite::without_cases(&problem.name)?.config.interactive;
@@ -137,7 +120,7 @@ impl Performer<'_> {
             Round { judging: &args.judging, test: Some(args), junit, unstarted: None, screen };
         let played = round.play(engine, problems)?;
         let mut offers = match problems {
-            [problem] => Offers::of(problem, played.reports.first()),
+            [problem] => Offers::of(self.workspace, problem, played.reports.first()),
             _ => Offers { has_failed: played.exit_code != 0, ..Offers::default() },
         };
         offers.can_attack &=
@@ -158,56 +141,73 @@ impl Performer<'_> {
         engine: &Engine,
         problem: &Problem,
         checks: Checks,
-    ) -> Result<submission::Review> {
-        submission::review(
-            engine,
-            problem,
-            &Options { solution: self.args.solution.clone(), judge: None, checks },
-        )
+        seen: Seen,
+    ) -> Result<Review> {
+        let solution = self.args.solution.clone();
+        submission::review(engine, problem, &Options { solution, judge: None, checks, seen })
     }
 
     fn attack(&self, engine: &Engine, problem: &Problem, checks: Checks) -> Result<Option<Offers>> {
-        let review = self.review(engine, problem, checks)?;
+        let review = self.review(engine, problem, checks, Seen::default())?;
         engine.cancel.check()?;
-        let found = match &review.attacked {
-            Attacked::Failed(found) => found,
-            Attacked::Survived(survival) if !survival.possible.is_empty() => {
+        let have_passed =
+            review.result.as_ref().is_some_and(|it| it.lead.verdict == Verdict::Accepted);
+        let cases =
+            if have_passed { "the test cases pass, but" } else { "the output may be right, but" };
+        match &review.attacked {
+            Attacked::Failed(found) => {
                 ui::clear_screen();
-                ui::print("the test cases pass, but a generated input may fail");
-                survival.possible.iter().for_each(|possible| ui::print(&possible.words));
-                return Ok(Some(Offers::of(problem, None)));
+                ui::print(format!("{cases} {}", found.headline()));
+                ui::print(found.in_words(&review.plan, None, free_rows() - 1));
+                Ok(Some(self.offers_after(problem, found)))
             }
-            _ => return Ok(None),
-        };
-        ui::clear_screen();
-        ui::print(format!("the test cases pass, but {}", found.headline()));
-        ui::print(found.in_words(&review.plan, None, free_rows() - 1));
-        Ok(Some(Offers {
-            has_failed: true,
-            remedy: found.result.remedy.clone(),
-            ..Offers::default()
-        }))
+            // What may be no failure does not take a diff off the screen.
+            Attacked::Survived(survival) if have_passed && !survival.possible.is_empty() => {
+                ui::clear_screen();
+                ui::print(format!("{cases} a generated input may fail"));
+                survival.possible.iter().for_each(|possible| ui::print(&possible.words));
+                Ok(Some(Offers::of(self.workspace, problem, None)))
+            }
+            _ => Ok(None),
+        }
     }
 
-    fn submit(&self, engine: &Engine, problem: &Problem, checks: Checks) -> Result<Offers> {
-        let review = self.review(engine, problem, checks)?;
-        let offers = Offers::of(problem, review.result.as_ref());
-        let has_failed = submit::hand_over(engine, review)? != 0;
-        Ok(Offers { has_failed, can_attack: false, ..offers })
+    fn offers_after(&self, problem: &Problem, found: &Counterexample) -> Offers {
+        Offers {
+            has_failed: true,
+            failure: Some(Failure::of(&found.result)),
+            seen: Seen::of_search(&found.result),
+            ..Offers::of(self.workspace, problem, None)
+        }
+    }
+
+    fn submit(&self, engine: &Engine, problem: &Problem, seen: Seen) -> Result<Offers> {
+        let review = self.review(engine, problem, Checks::Everything, seen)?;
+        let has_failed = submit::hand_over(engine, &review, free_rows())? != 0;
+        let shown = review.result.as_ref().filter(|_| has_failed);
+        Ok(match &review.attacked {
+            Attacked::Failed(found) => self.offers_after(problem, found),
+            _ => Offers {
+                has_failed,
+                can_attack: false,
+                ..Offers::of(self.workspace, problem, shown)
+            },
+        })
     }
 
     fn stress(&self, engine: &Engine, problem: &Problem) -> Result<Offers> {
         let config = Suite::without_cases(&problem.name)?.config;
-        let has_jury = config.programs().next().is_some()
-            || [Role::Checker, Role::Interactor].into_iter().any(|it| problem.has(it));
-        if !problem.has(Role::Stress) && (!has_jury || config.input_format.is_none()) {
+        let can_judge = config.programs().next().is_some()
+            || [Role::Checker, Role::Interactor].into_iter().any(|it| problem.has(it))
+            || !slow_solutions(&problem.name, &config)?.is_empty();
+        if !problem.has(Role::Stress) && (!can_judge || config.input_format.is_none()) {
             let file =
-                if has_jury { KitFile::Generator } else { add_kit::missing_for_stress(problem)? };
+                if can_judge { KitFile::Generator } else { add_kit::missing_for_stress(problem)? };
             return self.create_and_open(problem, file);
         }
         let args = Stress { solution: self.args.solution.clone(), ..Stress::default() };
         let has_failed = stress::run(engine, problem, &args, free_rows())? != 0;
-        Ok(Offers { has_failed, ..Offers::of(problem, None) })
+        Ok(Offers { has_failed, ..Offers::of(self.workspace, problem, None) })
     }
 
     fn create_and_open(&self, problem: &Problem, file: KitFile) -> Result<Offers> {
@@ -223,7 +223,7 @@ impl Performer<'_> {
         if let Some(editor) = self.editor {
             programs::open_in(editor, &self.workspace.root.join(path));
         }
-        Ok(Offers::of(problem, None))
+        Ok(Offers::of(self.workspace, problem, None))
     }
 }
 
@@ -240,10 +240,8 @@ impl Task {
     pub fn own_changes(self) -> OwnChanges {
         match self {
             // A search lasts long, and must not hide a case that the user adds meanwhile.
-            Self::Judge | Self::JudgeInFull | Self::Search | Self::Submit(Checks::Nothing) => {
-                OwnChanges::None
-            }
-            Self::Attack | Self::Submit(_) => OwnChanges::Cases,
+            Self::Judge | Self::JudgeInFull | Self::Search => OwnChanges::None,
+            Self::Attack | Self::Submit | Self::SubmitAnyway => OwnChanges::Cases,
             Self::Stress | Self::AddJuror => OwnChanges::Helpers,
         }
     }
@@ -251,6 +249,10 @@ impl Task {
     /// It leaves the screen as it is, unless it finds something.
     pub fn is_quiet(self) -> bool {
         matches!(self, Self::Attack | Self::Search)
+    }
+
+    fn runs_the_cases(self) -> bool {
+        self.is_judging() || matches!(self, Self::Submit | Self::SubmitAnyway)
     }
 
     pub fn is_judging(self) -> bool {

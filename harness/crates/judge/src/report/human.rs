@@ -79,6 +79,11 @@ impl Layout {
         lines.join("\n")
     }
 
+    /// The first line of [`problem`](Self::problem).
+    pub fn row(&self, report: &ProblemResult) -> String {
+        problem_row(&title(&report.name, &report.lead.name), &report.lead, self.name_width)
+    }
+
     fn comparison(&self, report: &ProblemResult) -> Vec<String> {
         let mut lines = solution_rows(report);
         let surprising = || report.solutions().filter(|solution| !solution.is_as_expected());

@@ -23,7 +23,7 @@ impl Keyboard {
     }
 
     /// It never waits. `None` if there is nothing.
-    pub fn typed(&self) -> Option<Vec<u8>> {
+    pub fn typed(&mut self) -> Option<Vec<u8>> {
         if !is_in_foreground() {
             return None;
         }
@@ -53,6 +53,8 @@ pub fn restore_terminal() {
 fn take_single_keys() {
     let Some(mut mode) = ORIGINAL_MODE.get().copied() else { return };
     mode.c_lflag &= !(libc::ICANON | libc::ECHO);
+    // A pasted CRLF would become two line ends.
+    mode.c_iflag &= !libc::ICRNL;
     mode.c_cc[libc::VMIN] = 0;
     mode.c_cc[libc::VTIME] = 0;
     // That key would end the process before it could restore the mode.

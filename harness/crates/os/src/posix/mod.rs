@@ -54,7 +54,6 @@ use std::time::{Duration, SystemTime};
 /// An open file or pipe end to hand to a process.
 pub type Handle = OwnedFd;
 
-pub const END_OF_INPUT_KEYS: &str = "Ctrl-D";
 pub const PYTHON_NAMES: &[&str] = &["python3", "python"];
 /// macOS checks a program for malware on its first start.
 pub const SCANS_NEW_PROGRAMS: bool = cfg!(target_os = "macos");

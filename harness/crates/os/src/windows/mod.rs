@@ -30,7 +30,6 @@ use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
 /// An open file or pipe end to hand to a process.
 pub type Handle = OwnedHandle;
 
-pub const END_OF_INPUT_KEYS: &str = "Ctrl-Z and Enter";
 /// Without Python, the last two are stubs that open the Store.
 pub const PYTHON_NAMES: &[&str] = &["py", "python", "python3"];
 /// A virus scanner holds a program up on its first start.
