@@ -5,6 +5,8 @@
 //! kills them. When to kill is decided by [`Limits`], which all back ends share.
 
 mod cancel;
+#[cfg(any(windows, test))]
+mod console_keys;
 mod ending;
 pub mod environment;
 pub mod files;

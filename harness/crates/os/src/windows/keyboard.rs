@@ -1,28 +1,62 @@
-//! What the user types on the console. The C runtime reads it without a change of mode.
+//! What the user types on the console. Its events can be read without a change of mode.
 
-use std::ffi::c_int;
-use std::io::{self, IsTerminal};
+use crate::console_keys::{KeyEvent, Units};
+use std::io;
+use std::os::windows::io::AsRawHandle;
+use windows_sys::Win32::System::Console::{
+    GetNumberOfConsoleInputEvents, INPUT_RECORD, KEY_EVENT, ReadConsoleInputW,
+};
 
-unsafe extern "C" {
-    safe fn _kbhit() -> c_int;
-    safe fn _getwch() -> u16;
-}
+const EVENTS_PER_READ: usize = 1024;
 
-pub struct Keyboard(());
+pub struct Keyboard(Units);
 
 impl Keyboard {
-    /// `None` unless the user types to this process.
+    /// `None` unless standard input is a console.
     pub fn open() -> Option<Self> {
-        io::stdin().is_terminal().then_some(Self(()))
+        waiting_events().map(|_| Self(Units::default()))
     }
 
     /// It never waits. `None` if there is nothing.
-    pub fn typed(&self) -> Option<Vec<u8>> {
-        let units: Vec<u16> = std::iter::from_fn(|| (_kbhit() != 0).then(|| _getwch())).collect();
-        // An arrow key or a function key is two codes, of which this is the first.
-        let is_special = matches!(units[..], [0 | 0xe0, _]);
-        (!units.is_empty() && !is_special).then(|| String::from_utf16_lossy(&units).into_bytes())
+    pub fn typed(&mut self) -> Option<Vec<u8>> {
+        while let Some(1..) = waiting_events() {
+            read_events()?.iter().filter_map(key_event).for_each(|event| self.0.add(event));
+        }
+        Some(self.0.take()).filter(|bytes| !bytes.is_empty())
     }
+}
+
+fn waiting_events() -> Option<u32> {
+    let mut count = 0;
+    // SAFETY: the call only writes the count.
+    let succeeded =
+        unsafe { GetNumberOfConsoleInputEvents(io::stdin().as_raw_handle(), &mut count) };
+    (succeeded != 0).then_some(count)
+}
+
+/// It waits for the first one.
+fn read_events() -> Option<Vec<INPUT_RECORD>> {
+    let (mut records, mut count) = (vec![INPUT_RECORD::default(); EVENTS_PER_READ], 0);
+    let console = io::stdin().as_raw_handle();
+    // SAFETY: the call writes at most as many records as there is room for.
+    let succeeded = unsafe {
+        ReadConsoleInputW(console, records.as_mut_ptr(), records.len() as u32, &mut count)
+    };
+    records.truncate(count as usize);
+    (succeeded != 0).then_some(records)
+}
+
+fn key_event(record: &INPUT_RECORD) -> Option<KeyEvent> {
+    (u32::from(record.EventType) == KEY_EVENT).then_some(())?;
+    // SAFETY: the type says which part of the union is in use, and the W function gives UTF-16.
+    let (event, unit) = unsafe { (record.Event.KeyEvent, record.Event.KeyEvent.uChar.UnicodeChar) };
+    Some(KeyEvent {
+        is_down: event.bKeyDown != 0,
+        repeats: event.wRepeatCount,
+        key: event.wVirtualKeyCode,
+        unit,
+        modifiers: event.dwControlKeyState,
+    })
 }
 
 pub fn restore_terminal() {}
