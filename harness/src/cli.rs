@@ -1,6 +1,7 @@
 //! The command line. Commands and flags are a public interface: add to them, never change them.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::{ContextKind, ContextValue};
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use gavel_text::units::{Size, Time};
 use gavel_workspace::Goal;
@@ -24,6 +25,11 @@ const GROUPS: [(&str, &str); 4] = [
     ("init", "The workspace"),
 ];
 
+/// The headings of the flags that are not for every day.
+const RUNNING: &str = "How the cases run";
+const REPORTS: &str = "Reports for programs";
+const SCORES: &str = "Scored problems";
+
 pub fn parse() -> Command {
     let mut command = Cli::command().bin_name(gavel_os::invocation::program());
     if gavel_os::invocation::program() != "gavel" {
@@ -32,8 +38,24 @@ pub fn parse() -> Command {
         );
     }
     let help = grouped_help(&command);
-    let matches = command.help_template(help).get_matches();
+    let matches = command
+        .help_template(help)
+        .try_get_matches()
+        .unwrap_or_else(|error| with_tip(error).exit());
     Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command
+}
+
+/// The watch is a flag of two commands, so clap cannot suggest it.
+fn with_tip(mut error: clap::Error) -> clap::Error {
+    if error.get(ContextKind::InvalidSubcommand) == Some(&ContextValue::String("watch".into())) {
+        let program = gavel_os::invocation::program();
+        let tip = format!(
+            "`{program} listen --watch` receives a contest and judges each save; `{program} test --watch` only judges"
+        );
+        error.remove(ContextKind::SuggestedSubcommand);
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }
 
 /// clap can only list commands under one heading.
@@ -179,7 +201,7 @@ pub struct TemplateChoice {
 
 #[derive(Args, Default)]
 pub struct Target {
-    /// A name, letter, glob or path [default: the problem you are in, or else saved last]
+    /// A name, letter, URL, glob or path [default: the problem you are in, or else saved last]
     pub name: Option<String>,
 }
 
@@ -221,7 +243,6 @@ pub enum Format {
     #[default]
     Human,
     Json,
-    /// One `path:line:column: message` for each place, for editors
     Short,
 }
 
@@ -233,10 +254,6 @@ pub enum PlainFormat {
 
 #[derive(Args, Default)]
 pub struct Judging {
-    #[command(flatten)]
-    pub jobs: Jobs,
-    #[command(flatten)]
-    pub cluster: ClusterChoice,
     /// Stop at the first failure
     #[arg(long)]
     pub fail_fast: bool,
@@ -244,19 +261,23 @@ pub struct Judging {
     #[arg(long)]
     pub checked: bool,
     /// Run every case, even those that passed unchanged before
-    #[arg(long)]
+    #[arg(long, help_heading = RUNNING)]
     pub no_cache: bool,
     /// Judge the other solutions too, each against what is expected of it
-    #[arg(long)]
+    #[arg(long, help_heading = RUNNING)]
     pub all_solutions: bool,
     /// Do not run a failed case again to explain it
-    #[arg(long)]
+    #[arg(long, help_heading = RUNNING)]
     pub no_second_look: bool,
-    /// What to print on stdout
-    #[arg(long, value_enum, default_value = "human")]
+    #[command(flatten, next_help_heading = RUNNING)]
+    pub jobs: Jobs,
+    #[command(flatten)]
+    pub cluster: ClusterChoice,
+    /// What to print on stdout; `short` is one `path:line:column: message` for each place, for editors
+    #[arg(long, value_enum, default_value = "human", help_heading = REPORTS)]
     pub format: Format,
     /// Also write a JUnit XML report
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = REPORTS)]
     pub junit: Option<PathBuf>,
 }
 
@@ -271,7 +292,7 @@ pub struct TestAll {
 
 #[derive(Args, Default)]
 pub struct Test {
-    /// Names, letters, globs or paths, also of a library that they use [default: the problem you are in, or else saved last]
+    /// Names, letters, URLs, globs or paths, also of a library that they use [default: the problem you are in, or else saved last]
     #[arg(value_name = "NAME")]
     pub names: Vec<String>,
     /// Only the cases whose name matches; may be repeated
@@ -289,22 +310,22 @@ pub struct Test {
     /// Judge this file of the crate's solutions/, or any source file, instead
     #[arg(long, value_name = "NAME", conflicts_with = "all_solutions")]
     pub solution: Option<String>,
-    /// Keep this run's scores and source
-    #[arg(long, value_name = "LABEL", conflicts_with_all = ["all_solutions", "watch"])]
-    pub save: Option<String>,
-    /// Compare the scores with a saved run's; `best` is the top one
-    #[arg(long, value_name = "LABEL", conflicts_with = "all_solutions")]
-    pub against: Option<String>,
-    /// Split the comparison by this field of the input, or by a figure printed as [DATA]
-    #[arg(long, value_name = "FIELD", requires = "against")]
-    pub by: Option<String>,
-    #[command(flatten)]
-    pub params: Params,
-    /// Write each case's output to DIR/CASE.out
-    #[arg(long, value_name = "DIR", conflicts_with = "all_solutions")]
-    pub keep_output: Option<PathBuf>,
     #[command(flatten)]
     pub judging: Judging,
+    /// Write each case's output to DIR/CASE.out
+    #[arg(long, value_name = "DIR", conflicts_with = "all_solutions", help_heading = REPORTS)]
+    pub keep_output: Option<PathBuf>,
+    /// Keep this run's scores and source
+    #[arg(long, value_name = "LABEL", conflicts_with_all = ["all_solutions", "watch"], help_heading = SCORES)]
+    pub save: Option<String>,
+    /// Compare the scores with a saved run's; `best` is the top one
+    #[arg(long, value_name = "LABEL", conflicts_with = "all_solutions", help_heading = SCORES)]
+    pub against: Option<String>,
+    /// Split the comparison by this field of the input, or by a figure printed as [DATA]
+    #[arg(long, value_name = "FIELD", requires = "against", help_heading = SCORES)]
+    pub by: Option<String>,
+    #[command(flatten, next_help_heading = SCORES)]
+    pub params: Params,
 }
 
 #[derive(Args)]
@@ -370,9 +391,12 @@ pub struct AddCase {
 }
 
 #[derive(Args)]
-#[command(
-    after_help = "Example: describe e 'n:2e5 q:2e5; a[n]:1e9; q(l:1..n r:l..n)'\nWith no text, it shows the description that the problem has."
-)]
+#[command(after_help = "\
+Examples:
+  one test:       describe e 'n:2e5 q:2e5; a[n]:1e9; q(l:1..n r:l..n)'
+  several tests:  describe e 't:1e4; t(n:2e5; a[n]:1e9); sum n <= 2e5'
+
+With no text, it shows the description that the problem has.")]
 pub struct Describe {
     /// The problem, which may be left out, and then the description
     #[arg(value_name = "[NAME] TEXT", num_args = 0..=2)]
