@@ -11,7 +11,7 @@ use gavel_statement::Header;
 use gavel_workspace::cases::Suite;
 use gavel_workspace::config::Config;
 use gavel_workspace::store::Store;
-use gavel_workspace::{Workspace, problem_names, same_page};
+use gavel_workspace::{Address, Workspace, problem_names, same_page};
 use std::path::{Path, PathBuf};
 
 pub fn new(workspace: &Workspace, args: New) -> Result<u8> {
@@ -67,6 +67,11 @@ pub fn new(workspace: &Workspace, args: New) -> Result<u8> {
 fn name_for(given: &Config) -> Result<String> {
     let title = given.title.as_deref().unwrap_or_default();
     let Some(url) = &given.url else { return Ok(names::Taken::load()?.suggestion(title)) };
+    ensure!(
+        !title.is_empty() || !Address::parse(url).is_contest(),
+        "this is the URL of a contest; give that of one problem, or run `{} listen --watch` and press Competitive Companion's button on the contest's page",
+        program()
+    );
     let has_url = |name: &String| {
         Suite::without_cases(name)
             .is_ok_and(|it| it.config.url.is_some_and(|own| same_page(&own, url)))

@@ -186,3 +186,30 @@ fn without_a_browser_submit_prints_the_page() {
     submit("file:///etc/passwd").says_on_stderr("not an http or https URL");
     assert!(sandbox.read("target/gavel/bundles/p.rs").contains("fn solve"));
 }
+
+#[test]
+fn a_problem_is_selected_as_its_judge_names_it() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["new", "https://atcoder.jp/contests/abc396/tasks/abc396_c"]).exits(0);
+    sandbox
+        .run(&["new", "equalize", "--url", "https://codeforces.com/contest/1928/problem/B"])
+        .exits(0);
+    sandbox.run(&["new", "cf4a"]).exits(0);
+    for (typed, name) in [
+        ("1928B", "equalize"),
+        ("https://codeforces.com/problemset/problem/1928/b?locale=en", "equalize"),
+        ("ABC396_c", "abc396-c"),
+        ("4A", "cf4a"),
+        ("https://codeforces.com/contest/4/problem/A", "cf4a"),
+    ] {
+        let listed = sandbox.run(&["list", typed, "--format", "json"]).exits(0).json();
+        assert_eq!(
+            (&listed["problems"][0]["name"], listed["problems"].get(1)),
+            (&json!(name), None)
+        );
+    }
+    sandbox.run(&["test", "928B"]).exits(2);
+    let contest = "https://codeforces.com/contest/1929";
+    sandbox.run(&["test", contest]).exits(2).says_on_stderr("no problem has the URL");
+    sandbox.run(&["new", contest]).exits(2).says_on_stderr("URL of a contest");
+}

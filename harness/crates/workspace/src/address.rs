@@ -6,6 +6,16 @@ pub fn same_page(left: &str, right: &str) -> bool {
     left.judge_id().unwrap_or(left.key()) == right.judge_id().unwrap_or(right.key())
 }
 
+/// What [`Address::judge_id`] puts before the judge's own name for a problem.
+const ID_PREFIXES: [&str; 12] =
+    ["", "cf", "sgu", "hdu", "kattis-", "boj", "cses", "usaco", "poj", "luogu-", "yuki", "yosupo-"];
+
+/// Whether `typed` is how the judge names the problem with this id, as `1928B` does `cf1928b`.
+pub(crate) fn is_judges_name(typed: &str, id: &str) -> bool {
+    let typed = typed.to_lowercase().replace('_', "-");
+    id.strip_suffix(&typed).is_some_and(|prefix| ID_PREFIXES.contains(&prefix))
+}
+
 pub struct Address<'a> {
     pub host: String,
     /// With the fragment, in which some judges put the problem.
@@ -77,6 +87,20 @@ impl<'a> Address<'a> {
         Some(format!("{}/{kind}/{id}", self.site()))
     }
 
+    /// Whether it is the page of a whole contest, or its list of problems.
+    pub fn is_contest(&self) -> bool {
+        matches!(
+            self.path.as_slice(),
+            [.., "contest" | "contests" | "gym", _]
+                | [
+                    ..,
+                    "contest" | "contests" | "gym",
+                    _,
+                    "problems" | "tasks" | "tasks_print" | "standings"
+                ]
+        ) && self.query.is_empty()
+    }
+
     fn parameter(&self, key: &str) -> Option<&str> {
         self.query.iter().find_map(|pair| pair.strip_prefix(key)?.strip_prefix('='))
     }
@@ -121,4 +145,40 @@ impl<'a> Address<'a> {
 fn codeforces_id(contest: &str, index: &str) -> String {
     let joint = if index.starts_with(|first: char| first.is_ascii_digit()) { "-" } else { "" };
     format!("cf{contest}{joint}{index}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_judges_name_is_the_whole_id_without_the_judge() {
+        for (typed, url, is_so) in [
+            ("1928B", "codeforces.com/contest/1928/problem/B", true),
+            ("CF1928b", "codeforces.com/problemset/problem/1928/B", true),
+            ("928B", "codeforces.com/contest/1928/problem/B", false),
+            ("ABC396_C", "atcoder.jp/contests/abc396/tasks/abc396_c", true),
+            ("396_c", "atcoder.jp/contests/abc396/tasks/abc396_c", false),
+            ("1068", "cses.fi/problemset/task/1068", true),
+            ("hello", "open.kattis.com/problems/hello", true),
+            ("", "open.kattis.com/problems/hello", false),
+        ] {
+            let id = Address::parse(url).judge_id().unwrap();
+            assert_eq!(is_judges_name(typed, &id), is_so, "{typed}");
+        }
+    }
+
+    #[test]
+    fn a_contest_is_told_from_its_problems() {
+        for (url, is_contest) in [
+            ("codeforces.com/contest/1929", true),
+            ("codeforces.com/gym/104000/problems?locale=en", true),
+            ("atcoder.jp/contests/abc396/tasks/", true),
+            ("atcoder.jp/contests/abc396/tasks/abc396_c", false),
+            ("vjudge.net/contest/5#problem/A", false),
+            ("judge.example/contest/problem.php?pid=1", false),
+        ] {
+            assert_eq!(Address::parse(url).is_contest(), is_contest, "{url}");
+        }
+    }
 }

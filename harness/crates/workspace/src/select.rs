@@ -1,5 +1,6 @@
 //! Which problems the user means by a name, a glob or a path.
 
+use super::address::{Address, is_judges_name, same_page};
 use super::cases::Suite;
 use super::config::Config;
 use super::{Problem, Workspace, case_dir, contest, crate_dir, problem_names};
@@ -51,17 +52,21 @@ impl Workspace {
         Ok(selected)
     }
 
-    /// By a name, a path, a glob, the path that it was imported from, or a letter of the current contest.
+    /// By a name, a path, a URL, a glob, the path that it was imported from, the judge's name for
+    /// it, or a letter of the current contest.
     fn matches(&self, typed: &str) -> Result<Vec<Problem>> {
         if let Some(name) = self.name_of(typed) {
             return Ok(vec![as_problem(&name)?]);
+        }
+        if typed.contains("://") {
+            return by_url(typed);
         }
         if typed.contains(['*', '?', '[']) {
             return matching(typed);
         }
         let is_path = typed.contains(['/', '\\', '.']) || !contest::is_letter(typed);
         if is_path {
-            let found = self.by_old_name(typed)?;
+            let found = self.by_other_name(typed)?;
             if !found.is_empty() {
                 return Ok(found);
             }
@@ -87,10 +92,9 @@ impl Workspace {
     }
 
     /// The problems that were imported from this file or folder, from a path that ends so, or
-    /// under this name.
-    fn by_old_name(&self, typed: &str) -> Result<Vec<Problem>> {
-        let with_config = |name: String| Some((Suite::without_cases(&name).ok()?.config, name));
-        let configs = Vec::from_iter(problem_names()?.into_iter().filter_map(with_config));
+    /// under this name, and else those that their judge calls so.
+    fn by_other_name(&self, typed: &str) -> Result<Vec<Problem>> {
+        let configs = configs()?;
         let origin = |config: &Config| {
             Some(files::normalize(&self.root.join(config.imported_from.as_ref()?)))
         };
@@ -104,16 +108,18 @@ impl Workspace {
                 && (own_folders.any(|dir| dir.ends_with(typed))
                     || origin.with_extension("").ends_with(typed))
         };
-        let signs: [&dyn Fn(&Config) -> bool; 3] = [
-            &|config| origin(config).is_some_and(is_inside),
-            &|config| origin(config).is_some_and(ends_so),
-            &|config| config.other_names.iter().any(|it| it == typed),
-        ];
-        let having = |sign: &dyn Fn(&Config) -> bool| {
-            let found = configs.iter().filter(|(config, _)| sign(config));
-            Vec::from_iter(found.filter_map(|(_, name)| Problem::inspect(name)))
+        let has_judges_name = |name: &str, config: &Config| {
+            let id = config.url.as_deref().and_then(|url| Address::parse(url).judge_id());
+            id.as_deref().into_iter().chain([name]).any(|id| is_judges_name(typed, id))
         };
-        Ok(signs.into_iter().map(having).find(|found| !found.is_empty()).unwrap_or_default())
+        let signs: [&Sign; 4] = [
+            &|_, config| origin(config).is_some_and(is_inside),
+            &|_, config| origin(config).is_some_and(ends_so),
+            &|_, config| config.other_names.iter().any(|it| it == typed),
+            &has_judges_name,
+        ];
+        let mut found = signs.into_iter().map(|sign| having(&configs, sign));
+        Ok(found.find(|found| !found.is_empty()).unwrap_or_default())
     }
 
     /// The problem whose source has the latest date.
@@ -170,6 +176,30 @@ impl Workspace {
             .filter(|path| !typed.is_empty() && !contest::is_letter(typed) && path.exists());
         existing.into_iter().find_map(|path| self.owner_of(path))
     }
+}
+
+/// Tells from a problem's name and settings whether it is meant.
+type Sign<'a> = dyn Fn(&str, &Config) -> bool + 'a;
+
+fn configs() -> Result<Vec<(String, Config)>> {
+    let with_config = |name: String| Some((name.clone(), Suite::without_cases(&name).ok()?.config));
+    Ok(problem_names()?.into_iter().filter_map(with_config).collect())
+}
+
+fn having(configs: &[(String, Config)], sign: &Sign) -> Vec<Problem> {
+    let found = configs.iter().filter(|(name, config)| sign(name, config));
+    found.filter_map(|(name, _)| Problem::inspect(name)).collect()
+}
+
+/// A problem without a URL may still have the name that this one would give it.
+fn by_url(url: &str) -> Result<Vec<Problem>> {
+    let id = Address::parse(url).judge_id();
+    let found = having(&configs()?, &|name, config| match &config.url {
+        Some(own) => same_page(own, url),
+        None => id.as_deref() == Some(name),
+    });
+    ensure!(!found.is_empty(), "no problem has the URL {url}; `{} list` shows them", program());
+    Ok(found)
 }
 
 fn as_problem(name: &str) -> Result<Problem> {
