@@ -134,13 +134,30 @@ impl Builder<'_> {
     }
 }
 
-/// Apple's Clang and MSVC lack this header of GCC's, which is no fault of the solution.
+/// Headers that a judge has and a compiler may lack, each with the cure.
+const USUAL_HEADERS: [(&str, &str); 2] = [
+    (
+        "bits/stdc++.h",
+        "this C++ compiler has no <bits/stdc++.h>; install GCC and name it in CXX (on macOS: `brew install gcc`, then for example CXX=g++-15)",
+    ),
+    (
+        "atcoder/",
+        "this C++ compiler cannot find the AtCoder Library; download ac-library from AtCoder, and set CPLUS_INCLUDE_PATH to the folder that holds its `atcoder` folder",
+    ),
+];
+
+/// That is no fault of the solution.
 fn explain_missing_header(error: BuildError) -> BuildError {
-    match error {
-        BuildError::Rejected { messages, .. } if messages.contains("'bits/stdc++.h' file not found") => BuildError::Trouble(
-            "this C++ compiler has no <bits/stdc++.h>; install GCC and name it in CXX (on macOS: `brew install gcc`, then for example CXX=g++-15)".into(),
-        ),
-        error => error,
+    let BuildError::Rejected { messages, .. } = &error else { return error };
+    let is_missing = |header: &str| {
+        // As GCC says it, and as Clang does.
+        [format!("fatal error: {header}"), format!("fatal error: '{header}")]
+            .iter()
+            .any(|it| messages.contains(it))
+    };
+    match USUAL_HEADERS.iter().find(|(header, _)| is_missing(header)) {
+        Some((_, cure)) => BuildError::Trouble((*cure).into()),
+        None => error,
     }
 }
 
