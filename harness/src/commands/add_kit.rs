@@ -4,6 +4,7 @@ use crate::cli::{AddStress, Target};
 use crate::init::libraries;
 use crate::slow_version;
 use anyhow::Result;
+use gavel_build::plan::advice_on_first_dialogue;
 use gavel_import::scaffold::kit::{self, KitFile};
 use gavel_os::invocation::program;
 use gavel_os::ui;
@@ -42,7 +43,15 @@ fn add(workspace: &Workspace, problem: &Problem, file: KitFile) -> Result<u8> {
     } else {
         format!("created crates/{name}/{source}\nnext: write {functions} there, then {command}")
     });
-    Ok(0)
+    ask_for_first_case(problem, file).map(|()| 0)
+}
+
+/// The samples of an interactive problem are dialogues, so an import gives it no case.
+pub fn ask_for_first_case(problem: &Problem, file: KitFile) -> Result<()> {
+    if file == KitFile::Interactor && Suite::load_or_empty(&problem.name)?.cases.is_empty() {
+        ui::note(advice_on_first_dialogue(&problem.name));
+    }
+    Ok(())
 }
 
 /// The new file may use what an older `kit` lacks.

@@ -9,7 +9,7 @@ use anyhow::Result;
 use gavel_input::description::Description;
 use gavel_os::ui;
 use gavel_workspace::cases::Suite;
-use gavel_workspace::{Problem, Workspace};
+use gavel_workspace::{Problem, Role, Workspace};
 use std::collections::HashMap;
 
 const DESCRIPTION_QUESTION: &str = "\
@@ -79,7 +79,11 @@ pub fn add_case(workspace: &Workspace, problem: &Problem, keyboard: &mut Reader)
     else {
         return Ok(false);
     };
-    let Some(answer) = ask("Paste the answer, or press Enter if it is not known.") else {
+    let answer = match problem.has(Role::Interactor) {
+        true => Some(None),
+        false => ask("Paste the answer, or press Enter if it is not known."),
+    };
+    let Some(answer) = answer else {
         return Ok(false);
     };
     add_case::store(

@@ -93,6 +93,7 @@ pub fn footer(offers: &Offers) -> String {
             return "keys: v next page, r run again, ? all keys, q quit".into();
         }
         _ if offers.lacks_interactor => "sk",
+        _ if offers.lacks_cases => "cdf",
         (Some(Remedy::Settings(_)), _) => "af",
         (Some(Remedy::OtherAnswer), _) => "okf",
         (None, true) if is_too_slow && offers.has_slow_version => "bf",

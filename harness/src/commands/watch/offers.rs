@@ -16,6 +16,7 @@ pub struct Offers {
     pub seen: Seen,
     pub lacks_description: bool,
     pub lacks_interactor: bool,
+    pub lacks_cases: bool,
     pub has_slow_version: bool,
     /// Inputs can be made, and no case has shown the solution to be wrong.
     pub can_attack: bool,
@@ -50,21 +51,24 @@ impl Failure {
 
 impl Offers {
     pub fn of(workspace: &Workspace, problem: &Problem, result: Option<&ProblemResult>) -> Self {
-        let config = Suite::without_cases(&problem.name).unwrap_or_default().config;
+        let suite = Suite::load(&problem.name)
+            .or_else(|_| Suite::without_cases(&problem.name))
+            .unwrap_or_default();
+        let config = &suite.config;
         let lead = result.filter(|it| !it.is_unstarted).map(|it| &it.lead);
         let makes_inputs = config.input_format.is_some() || problem.has(Role::Stress);
         // A guess from the look of an output must not take a diff off the screen.
-        let allows_other_answers =
-            || Suite::load(&problem.name).is_ok_and(|it| it.allows_other_answers());
         let may_be_right = lead.is_some_and(|it| {
-            it.verdict == Verdict::Accepted || it.may_have_other_answers() && allows_other_answers()
+            it.verdict == Verdict::Accepted
+                || it.may_have_other_answers() && suite.allows_other_answers()
         });
         Self {
             has_failed: result.is_some_and(|it| it.lead.verdict.is_failure()),
             failure: lead.and_then(|it| it.failures().next()).map(Failure::of),
             seen: result.map(|it| Seen::of_cases(&it.lead)).unwrap_or_default(),
             lacks_description: !makes_inputs,
-            lacks_interactor: problem.lacks_interactor(&config),
+            lacks_interactor: problem.lacks_interactor(config),
+            lacks_cases: suite.cases.is_empty(),
             has_slow_version: slow_version::is_offered(workspace, problem),
             can_attack: makes_inputs && may_be_right && config.score.is_none(),
             pages: VecDeque::new(),

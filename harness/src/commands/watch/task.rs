@@ -220,6 +220,7 @@ impl Performer<'_> {
             add_kit::functions(file),
             files::shown(&path)
         ));
+        add_kit::ask_for_first_case(problem, file)?;
         if let Some(editor) = self.editor {
             programs::open_in(editor, &self.workspace.root.join(path));
         }

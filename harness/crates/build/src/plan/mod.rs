@@ -116,6 +116,11 @@ impl Plan {
         let program = program();
         let plan = Self::without_cases(problem, suite, &selection.solutions)?;
         ensure!(
+            !suite.cases.is_empty() || plan.jury.interactor.is_none(),
+            "nothing to check: {}",
+            advice_on_first_dialogue(name)
+        );
+        ensure!(
             !suite.cases.is_empty(),
             "nothing to check: cases/{name} has no cases; add one with `{program} add-case {name}`, or as NAME.in and NAME.out there"
         );
@@ -180,6 +185,14 @@ impl Plan {
             name => format!("{}.{}", self.problem.name, name.replace(['/', ':'], "_")),
         }
     }
+}
+
+/// For a problem that has an interactor and no case.
+pub fn advice_on_first_dialogue(problem: &str) -> String {
+    format!(
+        "the interactor needs a first case. Its input is what `interact` reads and the solution must find out, such as the hidden number, and it has no answer. Add it with `{} add-case {problem}`",
+        program()
+    )
 }
 
 fn entries(
