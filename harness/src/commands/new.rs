@@ -4,7 +4,7 @@ use super::statement;
 use crate::cli::{New, Rename};
 use anyhow::{Result, bail, ensure};
 use gavel_import::naming::Identity;
-use gavel_import::scaffold::{self, Template, names};
+use gavel_import::scaffold::{self, InputShape, Template, names};
 use gavel_os::invocation::program;
 use gavel_os::{files, ui};
 use gavel_statement::Header;
@@ -47,7 +47,9 @@ pub fn new(workspace: &Workspace, args: New) -> Result<u8> {
     let mut store = Store::open(workspace)?;
     names::check(&name)?;
     let template = Template::choose(args.template.name.as_deref(), given.url.as_deref())?;
-    let blueprint = template.fill(&name, &given, solution.as_deref())?;
+    let samples = statement.as_ref().map(statement::samples).unwrap_or_default();
+    let blueprint =
+        template.fill(&name, &given, InputShape::of_samples(&samples), solution.as_deref())?;
     scaffold::create_problem(&mut store, &name, &blueprint, |_: &mut Store, _: &Path| Ok(()))?;
     drop(store);
     ui::print(format!("created crates/{name} and cases/{name}"));

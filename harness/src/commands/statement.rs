@@ -140,7 +140,7 @@ fn advice_on_format(reason: &Reason, problem: &str) -> String {
 }
 
 /// Those of an interactive problem show a dialogue, and are no cases.
-fn samples(statement: &Statement) -> Vec<Case> {
+pub fn samples(statement: &Statement) -> Vec<Case> {
     let data = |text: &String| Data::Bytes(text.as_bytes().into());
     let case = |(at, sample): (usize, &Sample)| {
         Case::new(

@@ -3,7 +3,7 @@
 pub mod libraries;
 
 use anyhow::{Context, Result, bail, ensure};
-use gavel_import::scaffold::{BUILT_IN_MANIFEST, BUILT_IN_SOLUTION};
+use gavel_import::scaffold::{BUILT_IN_LOOP, BUILT_IN_MANIFEST, BUILT_IN_SOLUTION};
 use gavel_os::{Cancel, files, programs};
 use gavel_workspace::lockfile;
 use std::path::Path;
@@ -19,7 +19,7 @@ pub const EDITOR_FILES: [(&str, &str); 3] = [
     (".vscode/launch.json", include_str!("../../templates/workspace/vscode/launch.json")),
 ];
 
-const FILES: [(&str, &str); 9] = [
+const FILES: [(&str, &str); 10] = [
     ("Cargo.toml", include_str!("../../templates/workspace/manifest.toml")),
     ("README.md", include_str!("../../templates/workspace/readme.md")),
     (".gitignore", "/target\n__pycache__/\n"),
@@ -27,6 +27,7 @@ const FILES: [(&str, &str); 9] = [
     (".github/workflows/test.yml", include_str!("../../templates/workspace/workflow.yml")),
     ("templates/default/Cargo.toml", BUILT_IN_MANIFEST),
     ("templates/default/src/lib.rs", BUILT_IN_SOLUTION),
+    ("templates/default/several-tests/src/lib.rs", BUILT_IN_LOOP),
     ("templates/atcoder/Cargo.toml", include_str!("../../templates/atcoder/manifest.toml")),
     ("templates/atcoder/src/main.rs", include_str!("../../templates/atcoder/main.rs")),
 ];

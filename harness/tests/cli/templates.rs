@@ -110,3 +110,27 @@ fn a_new_problem_inherits_the_lints_unless_its_template_has_its_own() {
         assert_eq!(manifest.contains("[lints]\nworkspace = true\n"), inherits, "{manifest}");
     }
 }
+
+#[test]
+fn a_problem_with_several_tests_starts_with_a_loop_over_them() {
+    let sandbox = Sandbox::empty();
+    sandbox.run(&["init"]).exits(0);
+    let import = |letter: &str, input: &str, output: &str| {
+        let url = format!("https://codeforces.com/contest/7/problem/{letter}");
+        let mut problem = crate::import_payloads::payload("Sum", &url);
+        problem["tests"] = serde_json::json!([{ "input": input, "output": output }]);
+        sandbox.write("payload.json", problem.to_string());
+        sandbox.run(&["import", "payload.json"]).exits(0);
+    };
+    let (tests, sums) = ("2\n2\n1 2\n1\n5\n", "3\n5\n");
+    import("A", tests, sums);
+    import("B", "2\n1 2\n", "3\n");
+    sandbox.run(&["test-all"]).exits(0).says("2 problems (2 AC)");
+    assert_eq!(sandbox.list("crates/cf7a"), ["Cargo.toml", "src"]);
+
+    // The loop is for `solve`, so it is left out of a template that has none.
+    std::fs::remove_file(sandbox.path("templates/default/src/lib.rs")).unwrap();
+    sandbox.write("templates/default/src/main.rs", "fn main() {}");
+    import("C", tests, sums);
+    assert_eq!(sandbox.list("crates/cf7c/src"), ["main.rs"]);
+}

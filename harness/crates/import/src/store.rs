@@ -5,7 +5,7 @@ use super::package::Package;
 use super::recognise::{Recognition, is_task_list_of, recognise};
 use crate::config_edit;
 use crate::scaffold::names::{self, Taken};
-use crate::scaffold::{self, Template, config_text};
+use crate::scaffold::{self, InputShape, Template, config_text};
 use anyhow::{Result, bail};
 use gavel_os::{Cancel, files};
 use gavel_text as text;
@@ -53,7 +53,8 @@ pub fn store(
     };
     package.settings.import_id = Some(package.identity.id.clone());
     names::check(&name)?;
-    let mut blueprint = template.fill(&name, &package.settings, None)?;
+    let shape = InputShape::of_samples(&package.cases);
+    let mut blueprint = template.fill(&name, &package.settings, shape, None)?;
     for (path, data) in &package.solutions {
         blueprint.files.insert(path.clone(), data.read()?.into_owned());
     }

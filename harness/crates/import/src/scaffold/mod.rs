@@ -2,6 +2,7 @@
 
 pub(crate) mod config_text;
 
+mod input_shape;
 pub mod kit;
 pub(crate) mod manifest_edit;
 pub mod names;
@@ -9,7 +10,8 @@ pub mod rename;
 mod template;
 mod vetting;
 
-pub use template::{BUILT_IN_MANIFEST, BUILT_IN_SOLUTION, Template};
+pub use input_shape::InputShape;
+pub use template::{BUILT_IN_LOOP, BUILT_IN_MANIFEST, BUILT_IN_SOLUTION, Template};
 
 use anyhow::Result;
 use gavel_os::{Cancel, files};

@@ -1,6 +1,8 @@
 //! What a new problem starts as: the user's template, filled up from the built-in scaffold.
 
-use super::{Blueprint, Files, LIB, MAIN, MANIFEST, config_text, manifest_edit, vetting};
+use super::{
+    Blueprint, Files, InputShape, LIB, MAIN, MANIFEST, config_text, manifest_edit, vetting,
+};
 use crate::toml_editor;
 use anyhow::{Result, bail};
 use gavel_build as build;
@@ -16,6 +18,10 @@ use toml_edit::DocumentMut;
 pub const BUILT_IN_MANIFEST: &str = include_str!("../../templates/manifest.toml");
 pub const BUILT_IN_SOLUTION: &str = include_str!("../../templates/solution.rs");
 
+pub const BUILT_IN_LOOP: &str = include_str!("../../templates/solution-of-several-tests.rs");
+/// The files in this folder of a template replace those of the same paths, if the input has several tests.
+const SEVERAL_TESTS: &str = "several-tests/";
+
 pub struct Template {
     /// `None` for the built-in scaffold.
     dir: Option<PathBuf>,
@@ -24,6 +30,7 @@ pub struct Template {
 /// The files of a new crate, while they are being completed.
 struct Draft<'a> {
     name: &'a str,
+    shape: InputShape,
     files: Files,
 }
 
@@ -45,8 +52,15 @@ impl Template {
     }
 
     /// `given` wins over the template's problem.toml, and `solution` takes the place of its own.
-    pub fn fill(&self, name: &str, given: &Config, solution: Option<&[u8]>) -> Result<Blueprint> {
-        let mut draft = Draft { name, files: self.read(name, given)? };
+    pub fn fill(
+        &self,
+        name: &str,
+        given: &Config,
+        shape: InputShape,
+        solution: Option<&[u8]>,
+    ) -> Result<Blueprint> {
+        let mut draft = Draft { name, shape, files: self.read(name, given)? };
+        draft.choose_variant();
         let defaults = draft.take_text(config::FILE_NAME).unwrap_or_default();
         let config = config_text::with_defaults(
             given,
@@ -114,6 +128,21 @@ fn fill_in_details(text: &str, given: &Config) -> String {
 }
 
 impl Draft<'_> {
+    /// A variant adds no file: a `src/lib.rs` beside a plain `main` would be edited and never run.
+    fn choose_variant(&mut self) {
+        let (variant, usual): (Files, Files) = std::mem::take(&mut self.files)
+            .into_iter()
+            .partition(|it| it.0.starts_with(SEVERAL_TESTS));
+        self.files = usual;
+        for (path, content) in
+            variant.into_iter().filter(|_| self.shape == InputShape::SeveralTests)
+        {
+            self.files
+                .entry(path[SEVERAL_TESTS.len()..].into())
+                .and_modify(|usual| *usual = content);
+        }
+    }
+
     /// Takes out the files that problem.toml names, since their paths start at the case directory.
     fn take_case_files(&mut self, config: &Config) -> Files {
         let named: Vec<&String> =
@@ -169,7 +198,11 @@ impl Draft<'_> {
         let main =
             build::main_for_solve(&krate, &Settings::of(config), manifest.depends_on("contest"));
         self.files.entry(MAIN.into()).or_insert(main.into());
-        self.files.entry(LIB.into()).or_insert(BUILT_IN_SOLUTION.into());
+        let built_in = match self.shape {
+            InputShape::OneTest => BUILT_IN_SOLUTION,
+            InputShape::SeveralTests => BUILT_IN_LOOP,
+        };
+        self.files.entry(LIB.into()).or_insert(built_in.into());
     }
 
     /// Drops the section of a library that is not there, and lists the kit files.
