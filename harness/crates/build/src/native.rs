@@ -111,7 +111,8 @@ impl Builder<'_> {
                 let object = work.path().join(format!("{index}.o"));
                 let mut compile = compiler.command(&language_flags(is_c(source), native));
                 compile.arg("-I").arg(include_dir).args(["-c", "-MD", "-MP", "-o"]).arg(&object);
-                self.run_compiler(compile.arg(source)).map_err(explain_missing_header)?;
+                self.run_compiler(compile.arg(source))
+                    .map_err(|error| explain_missing_header(error, native))?;
                 let makefile = files::read_text(&object.with_extension("d"))?;
                 reading.files.extend(
                     Reading::of_makefile(&makefile.replace("$$", "$").replace("\\#", "#")).files,
@@ -134,31 +135,21 @@ impl Builder<'_> {
     }
 }
 
-/// Headers that a judge has and a compiler may lack, each with the cure.
-const USUAL_HEADERS: [(&str, &str); 2] = [
-    (
-        "bits/stdc++.h",
-        "this C++ compiler has no <bits/stdc++.h>; install GCC and name it in CXX (on macOS: `brew install gcc`, then for example CXX=g++-15)",
-    ),
-    (
-        "atcoder/",
-        "this C++ compiler cannot find the AtCoder Library; download ac-library from AtCoder, and set CPLUS_INCLUDE_PATH to the folder that holds its `atcoder` folder",
-    ),
-];
-
-/// That is no fault of the solution.
-fn explain_missing_header(error: BuildError) -> BuildError {
+/// A judge has these headers, so their lack is no fault of the solution.
+fn explain_missing_header(error: BuildError, native: &Native) -> BuildError {
     let BuildError::Rejected { messages, .. } = &error else { return error };
-    let is_missing = |header: &str| {
-        // As GCC says it, and as Clang does.
-        [format!("fatal error: {header}"), format!("fatal error: '{header}")]
-            .iter()
-            .any(|it| messages.contains(it))
+    // As GCC says it, and as Clang does.
+    let lacks = |header: &str| {
+        ["", "'"].iter().any(|quote| messages.contains(&format!("fatal error: {quote}{header}")))
     };
-    match USUAL_HEADERS.iter().find(|(header, _)| is_missing(header)) {
-        Some((_, cure)) => BuildError::Trouble((*cure).into()),
-        None => error,
-    }
+    let cure = if lacks("bits/stdc++.h") {
+        "this C++ compiler has no <bits/stdc++.h>; install GCC and name it in CXX (on macOS: `brew install gcc`, then for example CXX=g++-15)"
+    } else if lacks("atcoder/") && !native.is_bare {
+        "this C++ compiler cannot find the AtCoder Library; download ac-library from AtCoder, and set CPLUS_INCLUDE_PATH to the folder that holds its `atcoder` folder"
+    } else {
+        return error;
+    };
+    BuildError::Trouble(cure.into())
 }
 
 fn language_flags(is_c: bool, native: &Native) -> Vec<OsString> {
