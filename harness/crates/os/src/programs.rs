@@ -66,7 +66,13 @@ pub fn run(command: &mut Command, cancel: &Cancel) -> Result<Output> {
     run_showing(command, cancel, |_| {})
 }
 
-/// `progress` gets each line of stderr as it comes.
+/// Such as `Compiling` and `Blocking`. A build that goes well may print errors too, as a stub's does.
+fn is_cargo_step(line: &str) -> bool {
+    let word = line.split_whitespace().next().unwrap_or_default();
+    word.starts_with(char::is_uppercase) && word.ends_with("ing")
+}
+
+/// `progress` gets each of cargo's steps as it comes.
 pub fn run_showing(command: &mut Command, cancel: &Cancel, progress: fn(&str)) -> Result<Output> {
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let program = command.get_program().to_string_lossy().into_owned();
@@ -82,7 +88,9 @@ pub fn run_showing(command: &mut Command, cancel: &Cancel, progress: fn(&str)) -
         match lines.recv_timeout(if has_ended { LAST_WORDS_TIME } else { PATIENCE }) {
             Ok(Line::Out(line)) => stdout.extend([&line, "\n"]),
             Ok(Line::Err(line)) => {
-                progress(line.trim().split(" (").next().unwrap_or_default());
+                if is_cargo_step(&line) {
+                    progress(line.trim().split(" (").next().unwrap_or_default());
+                }
                 stderr.extend([line.trim_end(), "\n"]);
             }
             Err(RecvTimeoutError::Timeout) if !has_ended => {
