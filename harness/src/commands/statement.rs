@@ -11,7 +11,7 @@ use gavel_os::{files, ui};
 use gavel_statement::{Comparison, Header, Reason, Sample, Statement};
 use gavel_stress::described;
 use gavel_text as text;
-use gavel_text::compare::Mode;
+use gavel_text::compare::{Allowance, Mode};
 use gavel_workspace::cases::{Case, Data, Suite};
 use gavel_workspace::config::Config;
 use gavel_workspace::store::Store;
@@ -119,7 +119,14 @@ fn add(
     }
     let config = Suite::without_cases(name)?.config;
     let allows = statement.comparison.allows.filter(|_| !has_checker);
-    allows.and_then(|it| config.advice_on(it, name)).into_iter().for_each(ui::warning);
+    if allows == Some(Allowance::OtherAnswers) {
+        ui::note(format!(
+            "the statement allows several answers; `{0} accept {name} --also` stores an output that is right too, and `{0} add-checker {name}` lets Gavel judge any",
+            program()
+        ));
+    } else {
+        allows.and_then(|it| config.advice_on(it, name)).into_iter().for_each(ui::warning);
+    }
     Ok(())
 }
 

@@ -49,7 +49,7 @@ pub fn hand_over(engine: &Engine, review: &Review, rows: usize) -> Result<u8> {
         }
     };
     wording::print_pass(review);
-    wording::print_new_advice(&advice, &engine.workspace.state.advice(name));
+    wording::print_new_advice(&advice, &engine.workspace.state, name);
     ui::print(delivery);
     if review.plan.entries[0].name == MAIN {
         engine.builder.note(name, review.stamp, News::Submitted);

@@ -11,14 +11,20 @@ use gavel_stress::{
     Testbed, described, look_for_overflow_in_cases, try_extremes,
 };
 use gavel_text::{count, escape};
+use gavel_workspace::Verdict;
 use gavel_workspace::cases::Suite;
 use gavel_workspace::status::Stamp;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 const HUNT_TIME: Duration = Duration::from_millis(500);
+/// A slow solution needs a process for each input, and so does each test of that input.
+const SLOW_HUNT_TIME: Duration = Duration::from_secs(1);
 /// Tests that disturb each other show on the first few inputs.
 const SPLIT_TIME: Duration = Duration::from_millis(250);
+/// A solution that is known to be too slow is not waited for.
+const EXCUSED_TIME: Duration = Duration::from_millis(150);
 const SHRINK_TIME: Duration = Duration::from_secs(3);
 /// A watch searches this long after the user's last action, on half of the cores.
 const WHILE_IDLE: Persistence = Persistence { seed: 1, time: Some(Duration::from_secs(60)) };
@@ -59,6 +65,16 @@ pub fn attack(engine: &Engine, target: Target, advice: &mut Advice) -> Result<At
     let Target { plan, suite, submission, checks, seen, stamp } = target;
     let mut setup = engine.set_up(plan, submission.program.clone())?;
     setup.settings.env.clear();
+    let excused = BTreeSet::from_iter(seen.generated().iter().map(|it| it.code()));
+    if !excused.is_empty() {
+        let verdicts = Vec::from_iter(excused).join(" or ");
+        advice
+            .warnings
+            .push(format!("generated inputs that are {verdicts} did not count, as you chose"));
+    }
+    if seen.generated().contains(&Verdict::TimeLimit) {
+        setup.settings.stop_after(EXCUSED_TIME.min(setup.settings.time_limit.0));
+    }
     let jobs = rayon::current_num_threads();
     let mut bed = Testbed {
         engine,
@@ -126,6 +142,7 @@ impl Survival {
     fn add_hunt(&mut self, bed: &Testbed) -> Result<Option<Box<Counterexample>>> {
         let hunt = Hunt::new(bed)?;
         let time = match hunt.basis() {
+            Basis::AnswersOrJury if bed.helpers.slow.is_some() => SLOW_HUNT_TIME,
             Basis::AnswersOrJury => HUNT_TIME,
             Basis::SingleTests => SPLIT_TIME,
             Basis::Nothing => return Ok(None),
@@ -135,7 +152,7 @@ impl Survival {
         let inputs = count(hunted.tally.different_inputs(), "small one");
         self.has_judged_outputs = hunt.basis() == Basis::AnswersOrJury;
         self.hunted = match (hunt.basis(), &bed.helpers.slow) {
-            _ if !hunted.found.possible.is_empty() => None,
+            _ if hunted.possibly_failed > 0 || !hunted.found.possible.is_empty() => None,
             (Basis::AnswersOrJury, Some(slow)) => {
                 Some(format!("{inputs} match `{}`", escape(slow)))
             }

@@ -6,7 +6,11 @@ use gavel_os::files;
 use gavel_os::invocation::program;
 use gavel_os::ui::{self, YELLOW, paint};
 use gavel_text::{count, escape};
+use gavel_workspace::state::StateDir;
+use std::collections::BTreeSet;
 use std::path::Path;
+
+const LINE_COLUMNS: usize = 80;
 
 /// The verdict of the cases in one line, and what else was tried.
 pub fn print_pass(review: &Review) {
@@ -62,26 +66,43 @@ fn tried(review: &Review) -> Vec<String> {
     }
 }
 
-/// Prints the advice that is new in full, and the rest in one line. `memory` holds all of it then.
-pub fn print_new_advice(advice: &Advice, memory: &Path) {
-    let earlier = files::read_text(memory).unwrap_or_default();
-    let is_known = |line: &String| earlier.split("\n\n").any(|it| it == ui::unpaint(line));
-    let text: String = advice.lines().iter().map(|it| ui::unpaint(it) + "\n\n").collect();
-    let is_remembered = files::replace(memory, text.as_bytes()).is_ok();
-    let (known, new): (Vec<_>, Vec<_>) =
-        advice.lines().into_iter().partition(|line| is_remembered && is_known(line));
-    new.iter().for_each(ui::print_aside);
-    if ui::rows(&known.join("\n"), Layout::brief().view.columns.min(80)) <= 1 {
-        return known.iter().for_each(ui::print_aside);
-    }
-    let warnings = known.iter().filter(|line| ui::unpaint(line).starts_with("warning")).count();
-    let kinds = [(warnings, "warning"), (known.len() - warnings, "note")];
-    let kinds =
-        kinds.iter().filter(|(number, _)| *number > 0).map(|&(number, noun)| count(number, noun));
-    let line = format!(
-        "{} as before, in {}",
-        Vec::from_iter(kinds).join(" and "),
-        escape(files::shown(memory))
+/// Prints the advice that is new in full, and the rest in one line at most. A warning is new for
+/// each problem, and a note only once in a workspace.
+pub fn print_new_advice(advice: &Advice, state: &StateDir, problem: &str) {
+    let (own_path, notes_path) = (state.advice(problem), state.shown_notes());
+    let earlier = files::read_text(&own_path).unwrap_or_default();
+    let shown_notes: BTreeSet<String> = files::read_json(&notes_path).unwrap_or_default();
+    let entry = |line: &String| ui::unpaint(line) + "\n\n";
+    _ = files::replace(&own_path, String::from_iter(advice.lines().iter().map(entry)).as_bytes());
+    _ = files::write_json(
+        &notes_path,
+        &BTreeSet::from_iter(shown_notes.iter().chain(&advice.notes)),
     );
-    ui::print_aside(if warnings > 0 { paint(YELLOW, line) } else { line });
+
+    let (old_notes, new_notes): (Vec<_>, Vec<_>) =
+        advice.notes.iter().cloned().partition(|it| shown_notes.contains(it));
+    let (old_warnings, new_warnings): (Vec<_>, Vec<_>) = advice
+        .warnings
+        .iter()
+        .cloned()
+        .partition(|it| earlier.contains(&entry(&ui::as_warning(it))));
+    let new = Advice { notes: new_notes, warnings: new_warnings }.lines();
+    new.iter().for_each(ui::print_aside);
+    if new.is_empty() || !old_warnings.is_empty() {
+        let old = Advice { notes: old_notes, warnings: old_warnings };
+        in_one_line(&old, &own_path).into_iter().for_each(ui::print_aside);
+    }
+}
+
+/// `path` is where it can be read in full.
+fn in_one_line(advice: &Advice, path: &Path) -> Option<String> {
+    let mut lines = advice.lines();
+    if ui::rows(&lines.join("\n"), LINE_COLUMNS) <= 1 {
+        return lines.pop();
+    }
+    let kinds = [(advice.warnings.len(), "warning"), (advice.notes.len(), "note")];
+    let kinds = kinds.into_iter().filter(|(number, _)| *number > 0);
+    let kinds = Vec::from_iter(kinds.map(|(number, noun)| count(number, noun))).join(" and ");
+    let line = format!("{kinds} as before, in {}", escape(files::shown(path)));
+    Some(if advice.warnings.is_empty() { line } else { paint(YELLOW, line) })
 }

@@ -143,8 +143,9 @@ impl<'a> Hunt<'a> {
             described::is_generated(case)
                 && [SPLIT, DIFFERS].iter().any(|it| case.name.starts_with(it))
         };
-        let orders =
-            bed.suite.cases.iter().filter(is_difference).cloned().map(Order::stored).collect();
+        // If a brute force can answer one by now, it is saved again with that answer.
+        let order = |case: &Case| Order { name: "stress".into(), ..Order::stored(case.clone()) };
+        let orders = bed.suite.cases.iter().filter(is_difference).map(order).collect();
         let round = (self.basis() != Basis::Nothing).then(|| Round { orders, ..Round::default() });
         search(bed, &mut Listed::new("trying the saved cases", round.into_iter()), self.oracle())
     }

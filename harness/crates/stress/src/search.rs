@@ -145,7 +145,9 @@ impl Search<'_> {
                     }
                     Attempt::Failed(failure) => {
                         let verdict = failure.verdict();
-                        failures.add_possible(*failure);
+                        if !self.bed.excused.contains(&verdict) {
+                            failures.add_possible(*failure);
+                        }
                         Outcome::PossiblyFailed(verdict)
                     }
                     Attempt::Other(outcome) => outcome,

@@ -20,7 +20,7 @@ pub struct Testbed<'a> {
     /// How many inputs are tried at once.
     pub jobs: usize,
     pub show_status: fn(&str),
-    /// The user has seen a generated input fail in these ways, and wants to go on.
+    /// The user has seen a generated input fail in these ways. A search goes on, and does not report them.
     pub excused: &'a [Verdict],
 }
 
@@ -47,7 +47,7 @@ impl Testbed<'_> {
             format!("the input may break this constraint, which the description lacks: {line}")
         }));
         if self.excused.contains(&judged.grade.verdict) {
-            doubts.insert(0, "you chose to submit in spite of such a failure".into());
+            doubts.push("the user has excused such a failure".into());
         }
         let config = &self.suite.config;
         let other_answers = self.suite.allows_other_answers().then_some(Allowance::OtherAnswers);

@@ -119,6 +119,11 @@ impl StateDir {
         self.bundles().join(format!("{problem}.txt"))
     }
 
+    /// The notes that `submit` has given, on any problem.
+    pub fn shown_notes(&self) -> PathBuf {
+        self.0.join("shown-notes.json")
+    }
+
     /// What no command can make again, and so is never cleaned up.
     pub fn records(&self, problem: &str) -> [PathBuf; 3] {
         [self.latest_run(problem), self.tuning(problem), self.slow_versions(problem)]

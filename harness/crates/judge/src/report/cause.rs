@@ -22,7 +22,7 @@ pub fn message(setup: &Setup, judged: &Judged) -> Option<String> {
     };
     Some(match &judged.grade.cause {
         Cause::Plain | Cause::Mismatch | Cause::Trouble(_) => return None,
-        Cause::OtherAnswer => "it matches an output that you accepted".into(),
+        Cause::OtherAnswer => "it matches an accepted output".into(),
         Cause::Breach(breach) => describe_breach(breach, record, settings),
         Cause::NoOutputFile => {
             let name = settings.output_file.as_ref().map_or("", |name| &name.0);

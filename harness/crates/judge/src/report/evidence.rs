@@ -194,7 +194,7 @@ impl<'a> Writer<'a> {
                 format!("if the statement allows that, run `{program} set {problem} {settings}`")
             }
             Remedy::OtherAnswer => format!(
-                "if several answers are right and this is one, run `{program} accept {problem} --also{}`, or write a checker with `{program} add-checker {problem}`",
+                "if several answers are right, add this one with `{program} accept {problem} --also{}`, or run `{program} add-checker {problem}`",
                 case_flag(&self.job.case.name)
             ),
         }

@@ -233,12 +233,15 @@ impl Layout {
     }
 
     pub fn sections(&self, sections: &[Section]) -> Vec<String> {
-        let lines = sections.iter().flat_map(|section| section.render(self.depth));
-        if self.depth == usize::MAX {
-            return lines.collect();
-        }
-        // Room is short, and one long line of input could take all of it.
-        lines.map(|line| ui::clip(&line, self.view.columns - DEEPEST_INDENT)).collect()
+        let render = |section: &Section| {
+            let mut lines = section.render(self.depth);
+            // Where room is short, one long line of input could take all of it.
+            for line in lines.iter_mut().skip(1).filter(|_| self.depth != usize::MAX) {
+                *line = ui::clip(line, self.view.columns - DEEPEST_INDENT);
+            }
+            lines
+        };
+        sections.iter().flat_map(render).collect()
     }
 
     fn warning_lines(&self, warnings: &[Warning]) -> Vec<String> {
