@@ -33,7 +33,7 @@ fn a_description_that_a_case_does_not_fit_changes_nothing() {
 #[test]
 fn submit_stops_at_an_overflow_a_crash_and_a_slow_loop() {
     let sandbox = summing("a.iter().sum::<i64>()");
-    sandbox.run(&["submit", "p"]).exits(0).says_on_stderr("only its own cases were tried");
+    sandbox.run(&["submit", "p"]).exits(0).says_on_stderr("only its cases ran");
     sandbox.run(&["set", "p", "time-limit=400ms"]).exits(0);
     sandbox.run(&["describe", "p", "n:1e5; a[n]:1e9"]).exits(0);
     sandbox.run(&["submit", "p"]).exits(0).says_on_stderr("extreme inputs");

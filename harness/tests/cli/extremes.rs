@@ -33,7 +33,8 @@ fn a_cost_that_grows_on_small_inputs_is_followed_to_full_size() {
 #[test]
 fn the_mark_needs_every_size_at_its_bound() {
     let sandbox = described("n:50; a[n]:99", "");
-    sandbox.run(&["submit", "p"]).exits(0).says_on_stderr("reached: n = 50 of 50");
+    sandbox.run(&["stress", "p", "--max"]).exits(0).says("reached: n = 50 of 50");
+    sandbox.run(&["submit", "p"]).exits(0);
     assert_eq!(mark(&sandbox), "AC+*");
     // There are 25 primes below 100.
     sandbox.case("p", "a", "2\n2 3\n", "2\n");
@@ -41,8 +42,7 @@ fn the_mark_needs_every_size_at_its_bound() {
     sandbox
         .run(&["submit", "p"])
         .exits(0)
-        .says_on_stderr("incomplete: ")
-        .says_on_stderr("`n` only 25 of 50");
+        .says_on_stderr("warning: no input reached the bound: `n` only 25 of 50");
     assert_eq!(mark(&sandbox), "AC*");
 }
 

@@ -7,6 +7,8 @@ mod cache;
 mod checkers;
 #[cfg(unix)]
 mod cluster;
+#[cfg(target_os = "linux")]
+mod codeforces_round;
 mod compare;
 mod compiler;
 mod conformance;
@@ -38,6 +40,8 @@ mod other_answers;
 mod outcomes;
 mod own_files;
 mod packages;
+#[cfg(target_os = "linux")]
+mod prompt;
 mod quick_builds;
 mod reports;
 mod round;
@@ -49,6 +53,7 @@ mod shrink;
 #[cfg(unix)]
 mod signals;
 mod single_tests;
+mod slow_version;
 mod solutions;
 mod statements;
 mod stress;
@@ -58,4 +63,6 @@ mod terminal;
 mod tour;
 mod tune;
 mod watch;
+#[cfg(target_os = "linux")]
+mod watch_keys;
 mod writes;

@@ -67,3 +67,26 @@ fn another_answer_of_a_private_case_stays_out_of_git() {
     sandbox.run(&["accept", "p", "--also"]).exits(0);
     assert_eq!(sandbox.read("cases/p/.gitignore"), "/mine.in\n/mine.out\n/mine.also-1.out\n");
 }
+
+#[test]
+fn the_extreme_inputs_run_before_the_output_is_accepted() {
+    let printed = r#""1\n{n}", n = { assert!(n < 1000); n }"#;
+    let sandbox = Sandbox::with(&factors(printed), "6\n", "2 3\n");
+    sandbox.run(&["describe", "p", "n:1e9"]).exits(0);
+    sandbox.run(&["submit", "p"]).exits(1).says_on_stderr("RE p / max-");
+    sandbox.solve("p", &factors(ONE_AND_N));
+    sandbox
+        .run(&["submit", "p"])
+        .exits(1)
+        .says_on_stderr("extreme inputs took")
+        .says_on_stderr("--also");
+    sandbox.run(&["accept", "p", "--also"]).exits(0);
+    sandbox.run(&["submit", "p"]).exits(0);
+
+    // Now a brute force may print another answer too.
+    sandbox.write("other.rs", crate::sandbox::solution(&factors(r#""{n} 1""#)));
+    sandbox
+        .run(&["stress", "p", "--against", "other.rs", "--runs", "9"])
+        .exits(1)
+        .says("possible WA");
+}

@@ -181,7 +181,7 @@ fn without_a_browser_submit_prints_the_page() {
         Run::of(&mut command, "").exits(0)
     };
     submit("https://open.kattis.com/problems/p")
-        .says("open this page:\nhttps://open.kattis.com/problems/p/submit")
+        .says("on this page:\nhttps://open.kattis.com/problems/p/submit")
         .says("Rust, edition 20");
     submit("file:///etc/passwd").says_on_stderr("not an http or https URL");
     assert!(sandbox.read("target/gavel/bundles/p.rs").contains("fn solve"));
@@ -212,4 +212,37 @@ fn a_problem_is_selected_as_its_judge_names_it() {
     let contest = "https://codeforces.com/contest/1929";
     sandbox.run(&["test", contest]).exits(2).says_on_stderr("no problem has the URL");
     sandbox.run(&["new", contest]).exits(2).says_on_stderr("URL of a contest");
+}
+
+#[test]
+fn advice_that_has_not_changed_takes_one_line() {
+    let sandbox = Sandbox::with(&format!("dbg!(1); {ECHO}"), "1\n", "1\n");
+    sandbox.settings("p", "input-format = 'n:9'");
+    let submit = || {
+        let mut command = sandbox.command(&["submit"]);
+        Run::of(command.env("SSH_CONNECTION", "1").env_remove("DISPLAY").env_remove("TMUX"), "")
+            .exits(0)
+    };
+    submit().says_on_stderr("`dbg!` prints").says_on_stderr("no clipboard");
+    let again = submit()
+        .omits("`dbg!`")
+        .says_on_stderr("2 warnings as before, in target/gavel/bundles/p.txt");
+    assert_eq!((again.out + &again.err).lines().count(), 5);
+    assert!(sandbox.read("target/gavel/bundles/p.txt").contains("`dbg!` prints"));
+    sandbox.solve("p", &format!("\ndbg!(1); {ECHO}"));
+    submit().says_on_stderr("lib.rs:5: `dbg!` prints");
+}
+
+#[test]
+fn the_help_starts_with_what_a_round_needs() {
+    let sandbox = Sandbox::empty();
+    sandbox.run(&["watch"]).exits(2).says_on_stderr("`gavel listen --watch`");
+    let help = sandbox.run(&["test", "--help"]).exits(0).out;
+    let (everyday, rest) = help.split_once("How the cases run:").unwrap();
+    assert!(everyday.contains("--watch") && everyday.contains("--checked"));
+    assert!(["--cluster", "--save", "--junit"].iter().all(|flag| rest.contains(flag)));
+    let help = sandbox.run(&["describe", "--help"]).exits(0).out;
+    let example = help.split_once("several tests:").unwrap().1.split('\'').nth(1).unwrap();
+    let sandbox = Sandbox::with(ECHO, "2\n1\n5\n2\n3 4\n", "");
+    sandbox.run(&["describe", "p", example]).exits(0);
 }

@@ -43,7 +43,7 @@ fn state_that_is_not_cleared_stops_submit_until_it_is_mended() {
         );
         sandbox.run(&["submit", "p"]).exits(1).says_on_stderr("already saved as case split-1");
         sandbox.edit("crates/p/src/main.rs", "for _ in 0..n", "best = 0; for _ in 0..n");
-        sandbox.run(&["submit", "p"]).exits(0).says_on_stderr("no test disturbed a later one");
+        sandbox.run(&["submit", "p"]).exits(0).says_on_stderr("no test disturbed another");
     }
 }
 

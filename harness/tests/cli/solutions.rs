@@ -43,3 +43,17 @@ fn each_language_is_held_to_its_expectation() {
     sandbox.write("crates/p/solutions/broken.rs", "not rust");
     sandbox.run(&["test", "p"]).exits(0);
 }
+
+#[test]
+fn a_missing_atcoder_library_is_named_with_its_cure() {
+    let sandbox = Sandbox::with(ECHO, "1", "1");
+    sandbox.write(
+        "crates/p/solutions/acl.cpp",
+        "#include <atcoder/own-header>\nint main() { puts(\"1\"); }",
+    );
+    sandbox.write("ac-library/atcoder/own-header", "#include <cstdio>");
+    let test = ["test", "p", "--solution", "acl"];
+    sandbox.run(&test).exits(2).says("CPLUS_INCLUDE_PATH");
+    Run::of(sandbox.command(&test).env("CPLUS_INCLUDE_PATH", sandbox.path("ac-library")), "")
+        .exits(0);
+}
