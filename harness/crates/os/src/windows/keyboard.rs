@@ -4,7 +4,7 @@ use crate::console_keys::{KeyEvent, Units};
 use std::io;
 use std::os::windows::io::AsRawHandle;
 use windows_sys::Win32::System::Console::{
-    GetNumberOfConsoleInputEvents, INPUT_RECORD, KEY_EVENT, ReadConsoleInputW,
+    INPUT_RECORD, KEY_EVENT, PeekConsoleInputW, ReadConsoleInputW,
 };
 
 const EVENTS_PER_READ: usize = 1024;
@@ -14,24 +14,25 @@ pub struct Keyboard(Units);
 impl Keyboard {
     /// `None` unless standard input is a console.
     pub fn open() -> Option<Self> {
-        waiting_events().map(|_| Self(Units::default()))
+        has_event().map(|_| Self(Units::default()))
     }
 
     /// It never waits. `None` if there is nothing.
     pub fn typed(&mut self) -> Option<Vec<u8>> {
-        while let Some(1..) = waiting_events() {
+        while has_event()? {
             read_events()?.iter().filter_map(key_event).for_each(|event| self.0.add(event));
         }
         Some(self.0.take()).filter(|bytes| !bytes.is_empty())
     }
 }
 
-fn waiting_events() -> Option<u32> {
-    let mut count = 0;
-    // SAFETY: the call only writes the count.
+/// `None` if standard input is no console.
+fn has_event() -> Option<bool> {
+    let (mut record, mut count) = (INPUT_RECORD::default(), 0);
+    // SAFETY: the call writes one record at most.
     let succeeded =
-        unsafe { GetNumberOfConsoleInputEvents(io::stdin().as_raw_handle(), &mut count) };
-    (succeeded != 0).then_some(count)
+        unsafe { PeekConsoleInputW(io::stdin().as_raw_handle(), &mut record, 1, &mut count) };
+    (succeeded != 0).then_some(count > 0)
 }
 
 /// It waits for the first one.
