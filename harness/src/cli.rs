@@ -425,9 +425,6 @@ pub struct AddStress {
 pub struct Run {
     #[command(flatten)]
     pub target: Target,
-    /// Build with overflow checks and debug assertions
-    #[arg(long)]
-    pub checked: bool,
     /// Take the input from this case, and print the time and memory afterwards
     #[arg(long, value_name = "CASE")]
     pub case: Option<String>,
@@ -437,15 +434,18 @@ pub struct Run {
     /// Write the output to this file, if the solution ends without an error
     #[arg(long, value_name = "FILE", conflicts_with = "with")]
     pub output: Option<PathBuf>,
-    /// Do not run it; put the program and its input in target/gavel-debug for an editor's debugger
-    #[arg(long, conflicts_with_all = ["with", "output"])]
-    pub stage: bool,
+    /// Build with overflow checks and debug assertions
+    #[arg(long)]
+    pub checked: bool,
     /// Build unoptimised, with full debug information
     #[arg(long)]
     pub debug: bool,
     /// Start it under this command, such as 'gdb --args'
     #[arg(long, value_name = "COMMAND")]
     pub with: Option<String>,
+    /// Do not run it; put the program and its input in target/gavel-debug for an editor's debugger
+    #[arg(long, conflicts_with_all = ["with", "output"])]
+    pub stage: bool,
     /// Run this file of the crate's solutions/, or any source file, instead
     #[arg(long, value_name = "NAME")]
     pub solution: Option<String>,
@@ -525,27 +525,27 @@ pub struct Tune {
 pub struct Stress {
     #[command(flatten)]
     pub target: Target,
-    /// Look for a case that this fails: a file of the crate's solutions/, or any source file
-    #[arg(long, value_name = "SOLUTION")]
-    pub solution: Option<String>,
-    /// Take the answers from this other solution or source file
-    #[arg(long, value_name = "SOLUTION")]
-    pub against: Option<String>,
-    /// Take the inputs from this source file, whose program gets a seed and then any words after the file's name
-    #[arg(long, value_name = "FILE")]
-    pub generator: Option<PathBuf>,
-    /// Repeat an earlier stress test [default: a new seed]
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-    /// Stop after this many cases
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    pub runs: Option<u64>,
-    /// Stop after this long [default: 10s, unless --runs is given]
-    #[arg(long)]
-    pub time: Option<Time>,
     /// Try the smallest and the largest inputs instead, and search for the slowest; --time lets that go on
     #[arg(long, conflicts_with = "runs")]
     pub max: bool,
+    /// Take the answers from this other solution or source file
+    #[arg(long, value_name = "SOLUTION")]
+    pub against: Option<String>,
+    /// Stop after this long [default: 10s, unless --runs is given]
+    #[arg(long)]
+    pub time: Option<Time>,
+    /// Stop after this many cases
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub runs: Option<u64>,
+    /// Repeat an earlier stress test [default: a new seed]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Look for a case that this fails: a file of the crate's solutions/, or any source file
+    #[arg(long, value_name = "SOLUTION")]
+    pub solution: Option<String>,
+    /// Take the inputs from this source file, whose program gets a seed and then any words after the file's name
+    #[arg(long, value_name = "FILE")]
+    pub generator: Option<PathBuf>,
     #[command(flatten)]
     pub jobs: Jobs,
 }
@@ -609,12 +609,6 @@ pub struct Import {
 
 #[derive(Args)]
 pub struct Listen {
-    /// The port [default: the first free one that the extension posts to]
-    #[arg(long, value_name = "N")]
-    pub port: Option<u16>,
-    /// Stop after one problem or contest
-    #[arg(long)]
-    pub once: bool,
     /// Also judge each save, and take keys that submit and more
     #[arg(long, conflicts_with = "once")]
     pub watch: bool,
@@ -623,6 +617,12 @@ pub struct Listen {
     pub open: Option<String>,
     #[command(flatten)]
     pub template: TemplateChoice,
+    /// The port [default: the first free one that the extension posts to]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// Stop after one problem or contest
+    #[arg(long)]
+    pub once: bool,
 }
 
 fn goal_parser() -> impl TypedValueParser<Value = Goal> {

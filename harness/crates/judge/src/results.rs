@@ -207,10 +207,10 @@ impl SolutionResult {
         self.cases.iter().filter(|case| case.verdict.is_failure())
     }
 
-    /// Whether it fails, but each time with an output that may be right too.
+    /// Whether it fails only by outputs that are not the answers, and those may be right too.
     pub fn may_have_other_answers(&self) -> bool {
-        self.verdict == Verdict::WrongAnswer
-            && self.failures().all(|case| case.remedy == Some(Remedy::OtherAnswer))
+        self.failures().all(|case| case.is_mismatch)
+            && self.failures().any(|case| case.remedy == Some(Remedy::OtherAnswer))
     }
 
     /// The first case whose verdict was not expected of it.

@@ -13,7 +13,7 @@ use gavel_workspace::{Problem, Role, Workspace};
 use std::collections::HashMap;
 
 const DESCRIPTION_QUESTION: &str = "\
-Paste the statement, or type a description. Esc cancels.
+Paste the statement, or type a description. Ctrl-U clears, and Esc cancels.
   one test:       n:2e5; a[n]:1e9
   several tests:  t:1e4; t(n:2e5; a[n]:1e9); sum n <= 2e5";
 

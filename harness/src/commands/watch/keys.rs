@@ -74,6 +74,12 @@ const KEYS: [(char, Action, &str, &str); 15] = [
     ('q', Action::Quit, "quit", "Quit"),
 ];
 
+const MARKS: &str = "
+In the line of verdicts, AC+ means that inputs of full size pass too, and DIFF
+that an output differs from the slow version's. * means that this source was
+submitted, and - that it has changed since it was judged.
+";
+
 pub fn action(key: char) -> Option<Action> {
     KEYS.into_iter()
         .find(|(own, ..)| *own == key.to_ascii_lowercase())
@@ -82,8 +88,7 @@ pub fn action(key: char) -> Option<Action> {
 
 pub fn help() -> String {
     let lines = KEYS.iter().map(|(key, _, _, help)| format!("  {key}  {help}\n"));
-    lines.collect::<String>()
-        + "\nIn the line of verdicts, AC+ means that inputs of full size pass too, * that this\nsource was submitted, and - that it has changed since it was judged. DIFF means\nthat an output differs from that of the slow version.\n"
+    lines.collect::<String>() + MARKS
 }
 
 pub fn footer(offers: &Offers) -> String {

@@ -17,6 +17,7 @@ pub struct Offers {
     pub lacks_description: bool,
     pub lacks_interactor: bool,
     pub lacks_cases: bool,
+    /// One is kept, and the user has not begun a brute force.
     pub has_slow_version: bool,
     /// Inputs can be made, and no case has shown the solution to be wrong.
     pub can_attack: bool,
@@ -69,7 +70,8 @@ impl Offers {
             lacks_description: !makes_inputs,
             lacks_interactor: problem.lacks_interactor(config),
             lacks_cases: suite.cases.is_empty(),
-            has_slow_version: slow_version::is_offered(workspace, problem),
+            has_slow_version: !problem.has(Role::Stress)
+                && slow_version::is_offered(workspace, problem),
             can_attack: makes_inputs && may_be_right && config.score.is_none(),
             pages: VecDeque::new(),
         }
