@@ -219,7 +219,8 @@ impl<'a> Watch<'a> {
     ) -> Option<Action> {
         let problem = Problem::inspect(self.current.as_ref()?)?;
         ui::clear_screen();
-        self.footer = None;
+        // The source may be saved meanwhile.
+        (self.footer, self.seen) = (None, Seen::default());
         let has_changed = change(&problem, self.keyboard.as_mut()?).map_err(ui::error).ok()?;
         self.offers = Offers::of(self.performer.workspace, &problem, None);
         Some(if has_changed { next } else { JUDGE })

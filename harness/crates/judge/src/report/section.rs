@@ -76,7 +76,6 @@ impl Section {
                 paint(DIM, format!("… {count} {word} line{}", if count == 1 { "" } else { "s" }))
             })
         };
-
         let body = gap(self.earlier + skipped, "earlier")
             .into_iter()
             .chain(shown)
