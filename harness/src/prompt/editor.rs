@@ -66,9 +66,13 @@ impl Editor {
                 return Some(Outcome::Answered(Answer { content: text, was_pasted: true }));
             }
             Ending::Enter => self.insert(text.trim_matches('\n')),
-            Ending::EmptyLine | Ending::CtrlD => self.insert(&text),
+            Ending::CtrlD => self.insert(&text),
+            Ending::EmptyLine => {
+                self.insert(&text);
+                return self.finish();
+            }
         }
-        self.finish().filter(|_| self.ending == Ending::EmptyLine)
+        None
     }
 
     fn enter(&mut self) -> Option<Outcome> {

@@ -209,8 +209,8 @@ impl<'a> Engine<'a> {
             let compared = job.case.answer.as_ref().filter(|_| setup.jury.is_empty());
             let text =
                 compared.map(|answer| answer.read().map(|text| text.into_owned())).transpose()?;
-            let others =
-                job.case.other_answers.iter().map(Data::read).collect::<Result<Vec<_>>>()?;
+            let others = job.case.other_answers.iter().filter(|_| compared.is_some());
+            let others = others.map(Data::read).collect::<Result<Vec<_>>>()?;
             let answer = match (&text, &job.case.answer) {
                 (Some(first), _) => Answer::Text { first, others: &others },
                 (None, Some(_)) => Answer::Unread,

@@ -81,9 +81,10 @@ impl Page {
             katex::restore(&html_escape::decode_html_entities(&text), has_mathml)
         };
         let task = text_of(&[Part::Start, Part::Task]);
+        let without_emphasis = task.replace('*', "");
         let (constraints, input) = (text_of(&[Part::Constraints]), text_of(&[Part::Input]));
         Self {
-            is_interactive: INTERACTIVE_WORDS.iter().any(|it| task.replace('*', "").contains(it))
+            is_interactive: INTERACTIVE_WORDS.iter().any(|it| without_emphasis.contains(it))
                 || sections.iter().any(|it| it.part == Part::Interaction),
             is_flattened: flattened::is_flattened(&format!("{constraints}{input}")),
             output: text_of(&[Part::Output]),

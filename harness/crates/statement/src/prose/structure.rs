@@ -81,8 +81,8 @@ impl Builder {
 
     /// Returns the fields of each item.
     pub fn add(&mut self, step: &Step) -> Read<Vec<Fields>> {
-        if let Some(rows) =
-            as_rows_of_strings(step).filter(|_| self.style.has_a_line_for_each_string)
+        if self.style.has_a_line_for_each_string
+            && let Some(rows) = as_rows_of_strings(step)
         {
             return self.add(&rows);
         }
