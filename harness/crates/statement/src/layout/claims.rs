@@ -7,7 +7,7 @@ use super::names::Context;
 use super::relations::Reach;
 use crate::claim::{Claim, Graph, Sentence};
 use crate::math::formula::Formula;
-use crate::math::term::{Chain, Function, Relation, Term};
+use crate::math::term::{Chain, Function, INDEX_LETTERS, Relation, Term};
 use crate::reason::{Read, Reason, require};
 use gavel_input::description::outline::{self, Connection, Modifier, Name, Sign, Test};
 
@@ -285,8 +285,9 @@ impl Layout {
 
     /// As `1 ≤ i ≤ n` does, unless the input has an `i`.
     fn only_gives_positions(&self, formula: &Formula) -> bool {
-        let is_index =
-            |it: &Term| matches!(it.letter(), Some(name @ ("i" | "j")) if !self.has_field(name));
+        let is_index = |it: &Term| {
+            it.letter().is_some_and(|name| INDEX_LETTERS.contains(&name) && !self.has_field(name))
+        };
         matches!(&formula.places[..], [low, middle, high] if middle.iter().all(is_index)
             && low.iter().chain(high).flat_map(Term::parts).all(|it| it.indices().is_empty()))
     }

@@ -2,12 +2,10 @@
 
 use super::Layout;
 use crate::claim::{ONLY_STRING, Sentence};
-use crate::math::term::Term;
+use crate::math::term::{INDEX_LETTERS, Term};
 use crate::reason::{Read, Reason};
 use gavel_input::description::model::Operator;
 use gavel_input::description::outline::{BlockId, FieldId, ROOT};
-
-const INDEX_LETTERS: [&str; 2] = ["i", "j"];
 
 /// One way to read a formula that holds for several fields.
 #[derive(Clone, Copy)]

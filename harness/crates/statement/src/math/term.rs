@@ -3,6 +3,8 @@
 use gavel_input::description::model::Operator;
 use gavel_input::description::outline::{self, FieldId, Name};
 
+pub const INDEX_LETTERS: [&str; 2] = ["i", "j"];
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Term {
     /// As the notation writes it, such as `2e5`.

@@ -1,12 +1,12 @@
 //! Restores the formulas in text that was copied from a page which MathJax 2 had drawn, or which had
 //! plain `<sub>` and `<sup>`. There, an index, an exponent or a denominator simply follows its base.
 
+use crate::math::formula::RELATION_SIGNS;
 use crate::math::signs;
 use std::collections::HashSet;
 
 /// Only a formula that was drawn has these. One that was typed has `<=` and `*`.
 const DRAWN_SIGNS: [char; 5] = ['≤', '≥', '⋅', '…', '≦'];
-const RELATION_SIGNS: [char; 7] = ['≤', '≥', '<', '>', '=', '≠', '∈'];
 const FUNCTIONS: [&str; 5] = ["min", "max", "gcd", "mod", "lcm"];
 
 /// A formula that can be read in two ways.

@@ -6,7 +6,7 @@ use super::vocabulary::{
 };
 use crate::columns::{self, Column};
 use crate::math::formula::RELATION_SIGNS;
-use crate::math::term::Term;
+use crate::math::term::{INDEX_LETTERS, Term};
 use std::collections::HashSet;
 
 #[derive(Clone)]
@@ -136,8 +136,9 @@ impl Names {
 
     /// `None` unless it is a list of names, none of which the input has yet.
     fn new_columns(&self, piece: &Piece) -> Option<Vec<Column>> {
-        let is_new =
-            |it: &Column| !self.0.contains(&it.name_in_row()) && !["i", "j"].contains(&&*it.name);
+        let is_new = |it: &Column| {
+            !self.0.contains(&it.name_in_row()) && !INDEX_LETTERS.contains(&&*it.name)
+        };
         names(piece).filter(|all| all.iter().all(is_new))
     }
 

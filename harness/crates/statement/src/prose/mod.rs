@@ -31,7 +31,7 @@ use crate::claim::{Claim, Constraint};
 use crate::layout::Layout;
 use crate::math::formula::Formula;
 use crate::math::signs;
-use crate::math::term::{Function, Term};
+use crate::math::term::{Function, INDEX_LETTERS, Term};
 use crate::reason::{Read, Reason, require};
 use gavel_input::description::outline::FieldId;
 use legend::Legend;
@@ -143,7 +143,7 @@ impl Prose {
         let is_free = |name: &&str| {
             !layout.has_field(name)
                 && !layout.has_field(&format!("{name}1"))
-                && !["i", "j"].contains(name)
+                && !INDEX_LETTERS.contains(name)
         };
         suitable.chain(spare).find(is_free).map_or_else(|| format!("x{id}"), str::to_owned)
     }

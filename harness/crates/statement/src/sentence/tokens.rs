@@ -3,6 +3,7 @@
 use super::wording::{RESTATEMENTS, WORDS};
 use crate::math::formula::RELATION_SIGNS;
 use crate::math::signs::{self, QUOTE};
+use crate::math::term::INDEX_LETTERS;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
@@ -222,7 +223,8 @@ fn parts_formulas(before: &str, after: &str) -> bool {
     let relations = |text: &str| text.matches(RELATION_SIGNS).count();
     let last_term = before.rsplit(RELATION_SIGNS).next().unwrap_or_default();
     let is_number = |term: &str| !term.contains(char::is_alphabetic);
-    let is_lone_index = ["i", "j"].contains(&before.trim()) || before.trim().parse::<u8>().is_ok();
+    let is_lone_index =
+        INDEX_LETTERS.contains(&before.trim()) || before.trim().parse::<u8>().is_ok();
     let has_both = relations(before) > 0 && relations(next) > 0;
     let has_number =
         is_number(last_term) || is_number(next.split(RELATION_SIGNS).next().unwrap_or_default());
