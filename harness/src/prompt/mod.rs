@@ -18,18 +18,16 @@ pub fn ask(keyboard: &mut Reader, question: &str, offer: &str, ending: Ending) -
     ui::print_aside(question);
     let mut editor = Editor::new(offer, ending);
     let mut shown = ui::Block::default();
-    let end = loop {
+    let mut outcome = None;
+    loop {
         let (before, after) = editor.halves();
         shown = shown.replace(picture::picture(before, after, ui::aside_columns().unwrap_or(80)));
-        match wait_for(keyboard).map(|typed| editor.take(typed)) {
-            None => break Outcome::Cancelled,
-            Some(Some(end)) => break end,
-            Some(None) => {}
+        if let Some(outcome) = outcome {
+            shown.leave();
+            return if let Outcome::Answered(answer) = outcome { Some(answer) } else { None };
         }
-    };
-    let (before, after) = editor.halves();
-    shown.replace(picture::picture(before, after, ui::aside_columns().unwrap_or(80))).leave();
-    if let Outcome::Answered(answer) = end { Some(answer) } else { None }
+        outcome = wait_for(keyboard).map_or(Some(Outcome::Cancelled), |typed| editor.take(typed));
+    }
 }
 
 /// `None` after Ctrl-C.

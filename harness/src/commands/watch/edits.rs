@@ -45,18 +45,16 @@ pub fn describe(
         let Some(text) = prompt::ask(keyboard, DESCRIPTION_QUESTION, offer, Ending::Enter) else {
             return Ok(false);
         };
-        let is_statement = text.was_pasted && Description::parse(&text.content).is_err();
-        if !is_statement {
-            refused.remove(name);
-        }
         ui::clear_screen();
-        let outcome = match is_statement {
-            _ if text.content.trim().is_empty() => return Ok(false),
-            true => {
-                statement::add_to_existing(workspace, problem, &text.content, PlainFormat::Human)
-            }
-            false => describe::set(workspace, problem, &text.content, PlainFormat::Human)
-                .inspect_err(|_| _ = refused.insert(name.clone(), text.content.clone())),
+        if text.content.trim().is_empty() {
+            refused.remove(name);
+            return Ok(false);
+        }
+        let outcome = if text.was_pasted && Description::parse(&text.content).is_err() {
+            statement::add_to_existing(workspace, problem, &text.content, PlainFormat::Human)
+        } else {
+            refused.insert(name.clone(), text.content.clone());
+            describe::set(workspace, problem, &text.content, PlainFormat::Human)
         };
         let Err(error) = outcome else {
             refused.remove(name);
