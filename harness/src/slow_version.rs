@@ -15,7 +15,7 @@ use gavel_stress::{Found, Helpers, Testbed, described};
 use gavel_workspace::cases::{Case, Suite};
 use gavel_workspace::status::{Stamp, Stamper};
 use gavel_workspace::store::Store;
-use gavel_workspace::{Problem, Role, Verdict, Workspace, crate_dir};
+use gavel_workspace::{Problem, Verdict, Workspace, crate_dir};
 use std::path::{Path, PathBuf};
 
 const NAME: &str = "slow";
@@ -87,8 +87,7 @@ pub fn command(problem: &Problem) -> String {
 
 fn can_have_one(problem: &Problem) -> bool {
     let Ok(Suite { config, .. }) = Suite::without_cases(&problem.name) else { return false };
-    let is_interactive =
-        config.interactive || config.interactor.is_some() || problem.has(Role::Interactor);
+    let is_interactive = config.interactive || problem.has_interactor(&config);
     !is_interactive
         && config.score.is_none()
         && slow_solutions(&problem.name, &config).is_ok_and(|it| it.is_empty())

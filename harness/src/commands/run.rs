@@ -9,7 +9,7 @@ use gavel_os::{self as os, files, programs, ui};
 use gavel_text as text;
 use gavel_text::units::{about_memory, about_time};
 use gavel_workspace::cases::{Case, Data, Suite};
-use gavel_workspace::{Verdict, Workspace};
+use gavel_workspace::{Problem, Verdict, Workspace};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -23,8 +23,7 @@ pub fn run(workspace: &Workspace, args: &Run) -> Result<u8> {
     };
     let given =
         args.input.as_ref().map(|path| Case::new("", Data::File(workspace.user_path(path)), None));
-    let stored =
-        args.case.as_deref().map(|name| find_case(&suite, name, &problem.name)).transpose()?;
+    let stored = args.case.as_deref().map(|name| find_case(&suite, name, &problem)).transpose()?;
     let case = stored.or(given.as_ref());
     let admit = |path: &Path| admit_output(workspace, &workspace.user_path(path), case);
     let output = args.output.as_deref().map(admit).transpose()?;
@@ -130,7 +129,9 @@ fn stage_for_debugger(
     Ok(())
 }
 
-fn find_case<'a>(suite: &'a Suite, name: &str, problem: &str) -> Result<&'a Case> {
+fn find_case<'a>(suite: &'a Suite, name: &str, problem: &Problem) -> Result<&'a Case> {
+    let has_interactor = problem.has_interactor(&suite.config);
+    let problem = &problem.name;
     let names = || suite.cases.iter().map(|case| case.name.as_str());
     let case = suite.cases.iter().find(|case| case.name == name).with_context(|| {
         match text::nearest(name, names()) {
@@ -138,9 +139,8 @@ fn find_case<'a>(suite: &'a Suite, name: &str, problem: &str) -> Result<&'a Case
             None => format!("{problem} has no case `{name}`; it has {}", text::list(names())),
         }
     })?;
-    let has_kit_interactor = gavel_workspace::crate_dir(problem).join("kit/interactor.rs").exists();
     ensure!(
-        suite.config.interactor.is_none() && !has_kit_interactor,
+        !has_interactor,
         "a case of {problem} is for its interactor; `{} test {problem} -v` shows the dialogue",
         program()
     );

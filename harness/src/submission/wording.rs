@@ -21,19 +21,16 @@ pub fn print_pass(review: &Review) {
 /// The failure, and why the file is refused. It fits in `rows`.
 pub fn print_refusal(review: &Review, rows: usize) {
     let layout = Layout::brief();
-    let error = match &review.decision {
-        Decision::Refused { reason, kept } => {
-            let kept = kept
-                .as_ref()
-                .map(|it| format!("\nthe file that was tried is {}", files::shown(it)));
-            Some(format!("the bundle is refused: {reason}{}", kept.unwrap_or_default()))
-        }
-        _ => None,
-    };
-    let advice = review.advice.lines();
-    let after = advice.iter().cloned().chain(error.iter().map(|it| format!("error: {it}")));
-    let rows =
-        rows.saturating_sub(ui::rows(&Vec::from_iter(after).join("\n"), layout.view.columns));
+    let mut ending = review.advice.lines();
+    if let Decision::Refused { reason, kept } = &review.decision {
+        let kept =
+            kept.as_ref().map(|it| format!("\nthe file that was tried is {}", files::shown(it)));
+        ending.push(ui::as_error(format!(
+            "the bundle is refused: {reason}{}",
+            kept.unwrap_or_default()
+        )));
+    }
+    let rows = rows.saturating_sub(ui::rows(&ending.join("\n"), layout.view.columns));
     match (&review.result, &review.attacked) {
         (result, Attacked::Failed(found)) => {
             result.iter().for_each(|it| ui::print_aside(layout.row(it)));
@@ -46,8 +43,7 @@ pub fn print_refusal(review: &Review, rows: usize) {
         }
         (None, _) => {}
     }
-    advice.iter().for_each(ui::print_aside);
-    error.into_iter().for_each(ui::error);
+    ending.iter().for_each(ui::print_aside);
 }
 
 fn tried(review: &Review) -> Vec<String> {

@@ -2,16 +2,14 @@
 
 use super::crates::Crate;
 use super::read::{Reader, flatten};
-use anyhow::{Context, Result};
-use gavel_build::rust_text;
+use super::subject::main_roots;
+use anyhow::Result;
 use gavel_os::files;
 use gavel_workspace::manifest::{Library, Manifest};
 
 /// It has `solve` or a plain `main`. A solution that is one file already stays exactly as it is.
 pub fn one_file(manifest: &Manifest) -> Result<String> {
-    let binary = manifest.binary(&manifest.name).context("it has no src/main.rs")?;
-    let main = files::read_text(&binary)?;
-    let with_solve = manifest.library().filter(|it| rust_text::uses_crate(&main, &it.name));
+    let (binary, with_solve) = main_roots(manifest)?;
     let root = with_solve.unwrap_or(Library { name: manifest.name.clone(), root_file: binary });
     let mut krate = Crate::alone(manifest, root);
     let defaults = manifest.get(&["features", "default"]).and_then(toml::Value::as_array);

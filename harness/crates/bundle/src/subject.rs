@@ -4,7 +4,7 @@ use super::compiler::Compiler;
 use super::crates::Roots;
 use gavel_build::{self as build, BuildError, Builder, SOLUTION_CRATE};
 use gavel_os::files;
-use gavel_workspace::manifest::Library;
+use gavel_workspace::manifest::{Library, Manifest};
 
 use anyhow::{Context, Result};
 use gavel_build::judges::Judge;
@@ -58,18 +58,21 @@ impl Subject<'_> {
     }
 }
 
+/// The root file of the main solution's binary, and the library if that holds `solve`.
+pub(crate) fn main_roots(manifest: &Manifest) -> Result<(PathBuf, Option<Library>)> {
+    let binary = manifest.binary(&manifest.name).context("it has no src/main.rs")?;
+    // A library that a plain `main` never names is a leftover, such as the scaffold.
+    let main = files::read_text(&binary)?;
+    Ok((binary, manifest.library().filter(|it| rust_text::uses_crate(&main, &it.name))))
+}
+
 fn roots(plan: &Plan, edition: Edition, builder: &Builder) -> Result<Roots> {
     let problem = plan.problem.name.clone();
     let manifest = plan.problem.buildable()?;
     let dir = std::path::absolute(&manifest.dir)?;
     let Source::Rust(file) = &plan.entries[0].source else {
-        let binary = manifest.binary(&manifest.name).context("it has no src/main.rs")?;
-        // A library that a plain `main` never names is a leftover, such as the scaffold.
-        let main = files::read_text(&binary)?;
-        let (solution, helper) = match manifest.library() {
-            Some(library) if rust_text::uses_crate(&main, &library.name) => (Some(library), None),
-            library => (None, library),
-        };
+        let (binary, solution) = main_roots(manifest)?;
+        let helper = manifest.library().filter(|_| solution.is_none());
         return Ok(Roots { problem, dir, edition, binary, solution, helper });
     };
     if rust_text::defines_main(&files::read_text(file)?) {

@@ -126,7 +126,7 @@ pub fn emit(document: &[u8]) -> Result<()> {
 }
 
 pub fn error(message: impl Display) {
-    print_aside(labelled(RED, "error", message));
+    print_aside(as_error(message));
 }
 
 pub fn warning(message: impl Display) {
@@ -135,6 +135,11 @@ pub fn warning(message: impl Display) {
 
 pub fn note(message: impl Display) {
     print_aside(as_note(message));
+}
+
+/// The text that [`error`] prints.
+pub fn as_error(message: impl Display) -> String {
+    labelled(RED, "error", message)
 }
 
 /// The text that [`warning`] prints.

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, anyhow};
 use gavel_input::description::Description;
 use gavel_os::files;
 use gavel_os::ui;
-use gavel_workspace::cases::{Case, Data, Suite};
+use gavel_workspace::cases::{Case, Data, Suite, other_answer_stem};
 use gavel_workspace::journal::Step;
 use gavel_workspace::store::Store;
 use gavel_workspace::{Workspace, case_dir, config};
@@ -90,16 +90,14 @@ fn set_aside(workspace: &Workspace, problem: &str, case: &Case) -> Result<String
     let is_free =
         |name: &String| ["in", "out"].iter().all(|it| !dir.join(format!("{name}.{it}")).exists());
     let name = [case.name.clone()].into_iter().chain(names).find(is_free).unwrap_or_default();
-    let parts = [(Some(&case.input), "in"), (case.answer.as_ref(), "out")];
-    let step = |(data, extension): (Option<&Data>, &str)| {
-        Some(Step::Move {
-            from: data?.path()?.clone(),
-            to: dir.join(format!("{name}.{extension}")),
-        })
+    let step = |data: &Data, file: String| {
+        Some(Step::Move { from: data.path()?.clone(), to: dir.join(file) })
     };
-    let other_answers = case.other_answers.iter().zip(1..);
-    let other_answers =
-        other_answers.filter_map(|(it, number)| step((Some(it), &format!("also-{number}.out"))));
-    store.apply(&[parts.into_iter().filter_map(step).chain(other_answers).collect()])?;
+    let mut steps = Vec::from_iter(step(&case.input, format!("{name}.in")));
+    steps.extend(case.answer.as_ref().and_then(|it| step(it, format!("{name}.out"))));
+    for (other, number) in case.other_answers.iter().zip(1..) {
+        steps.extend(step(other, format!("{}.out", other_answer_stem(&name, number))));
+    }
+    store.apply(&[steps])?;
     Ok(gavel_text::escape(files::shown(&dir.join(format!("{name}.in")))))
 }

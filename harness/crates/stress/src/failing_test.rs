@@ -4,7 +4,8 @@ use super::described;
 use super::oracles::single_tests::{can_split, comparing_tokens, is_made_of, renumbered};
 use gavel_build::plan::{Concurrency, Job, Plan, Profile, Setup};
 use gavel_judge::engine::{Engine, FailingTest};
-use gavel_text::compare::{Rules, split};
+use gavel_text::compare::Rules;
+use gavel_text::compare::split::filled_lines;
 use gavel_workspace::Verdict;
 use gavel_workspace::cases::{Case, Suite};
 use rayon::prelude::*;
@@ -76,10 +77,6 @@ fn wrong_test(
         let is_consistent = is_made_of(whole, outputs, rules);
         Some((first_difference(outputs, answer, rules).filter(|_| is_consistent)?, false))
     }
-}
-
-fn filled_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    split::lines(text).map(|(_, line)| line.trim_ascii()).filter(|line| !line.is_empty())
 }
 
 fn line_count(text: &[u8]) -> usize {

@@ -172,7 +172,7 @@ fn inline_case(inline: InlineCase, index: usize) -> Case {
 }
 
 /// The file name, without its extension, of one of a case's other answers.
-pub(crate) fn other_answer_stem(case: &str, number: u32) -> String {
+pub fn other_answer_stem(case: &str, number: u32) -> String {
     format!("{case}{OTHER_ANSWER_MARK}{number}")
 }
 
@@ -227,6 +227,9 @@ impl Listing {
 
     /// Each answer that is left must be an other answer of one of the cases.
     fn add_other_answers(&self, cases: &mut [Case]) -> Result<()> {
+        if self.answers.is_empty() {
+            return Ok(());
+        }
         let mut by_name: HashMap<String, &mut Case> =
             cases.iter_mut().map(|case| (case.name.clone(), case)).collect();
         for (stem, path) in &self.answers {

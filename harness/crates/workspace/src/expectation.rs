@@ -93,15 +93,18 @@ impl Expectation {
 
     /// It may run out of time, and fail in no other way.
     pub fn is_right_but_slow(&self) -> bool {
-        let may_get = |verdict| {
-            self.0.iter().all(|rule| !rule.cases.is_empty() || rule.permitted.contains(&verdict))
-        };
-        Verdict::CASE_FAILURES.into_iter().all(|it| may_get(it) == (it == Verdict::TimeLimit))
+        let is_permitted_only_if_slow = |it| self.permits(it) == (it == Verdict::TimeLimit);
+        Verdict::CASE_FAILURES.into_iter().all(is_permitted_only_if_slow)
     }
 
     pub fn may_answer_wrongly(&self) -> bool {
+        self.permits(Verdict::WrongAnswer)
+    }
+
+    /// By the rules that hold for all cases.
+    fn permits(&self, verdict: Verdict) -> bool {
         let mut for_all_cases = self.0.iter().filter(|rule| rule.cases.is_empty());
-        for_all_cases.all(|rule| rule.permitted.contains(&Verdict::WrongAnswer))
+        for_all_cases.all(|rule| rule.permitted.contains(&verdict))
     }
 }
 

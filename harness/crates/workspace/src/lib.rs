@@ -184,7 +184,11 @@ impl Problem {
     }
 
     pub fn lacks_interactor(&self, config: &config::Config) -> bool {
-        config.interactive && config.interactor.is_none() && !self.has(Role::Interactor)
+        config.interactive && !self.has_interactor(config)
+    }
+
+    pub fn has_interactor(&self, config: &config::Config) -> bool {
+        config.interactor.is_some() || self.has(Role::Interactor)
     }
 
     pub fn has(&self, role: Role) -> bool {

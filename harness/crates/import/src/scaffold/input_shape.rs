@@ -1,7 +1,7 @@
 //! Whether a new problem's solution needs a loop over tests. A wrong guess costs two lines.
 
-use gavel_text::compare::split::lines;
-use gavel_workspace::cases::{Case, Data};
+use gavel_text::compare::split::filled_lines;
+use gavel_workspace::cases::Case;
 
 const LARGEST_SAMPLE_BYTES: u64 = 16 << 10;
 
@@ -24,21 +24,17 @@ impl InputShape {
 }
 
 fn count_of_tests(case: &Case) -> Option<usize> {
-    let (input, answer) = (filled_lines(&case.input)?, filled_lines(case.answer.as_ref()?)?);
-    let count: usize = input.first()?.parse().ok()?;
-    (input.len() > count && answer.len() >= count).then_some(count)
-}
-
-fn filled_lines(data: &Data) -> Option<Vec<String>> {
-    let bytes = data.read().ok()?;
-    let trimmed = lines(&bytes).map(|(_, line)| String::from_utf8_lossy(line.trim_ascii()));
-    Some(trimmed.filter(|line| !line.is_empty()).map(String::from).collect())
+    let (input, answer) = (case.input.read().ok()?, case.answer.as_ref()?.read().ok()?);
+    let mut lines = filled_lines(&input);
+    let count: usize = str::from_utf8(lines.next()?).ok()?.parse().ok()?;
+    (lines.count() >= count && filled_lines(&answer).count() >= count).then_some(count)
 }
 
 #[cfg(test)]
 mod tests {
     use super::InputShape::*;
     use super::*;
+    use gavel_workspace::cases::Data;
 
     #[test]
     fn a_count_of_tests_has_as_many_answers() {

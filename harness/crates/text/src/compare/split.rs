@@ -35,6 +35,11 @@ pub fn lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
     })
 }
 
+/// The lines that are not blank, without the blanks around them.
+pub fn filled_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    lines(text).map(|(_, line)| line.trim_ascii()).filter(|line| !line.is_empty())
+}
+
 /// How many [`lines`] there are, without visiting each.
 pub fn line_count(text: &[u8]) -> usize {
     let lone_returns = memchr_iter(b'\r', text).filter(|at| text.get(at + 1) != Some(&b'\n'));
