@@ -10,18 +10,20 @@ use gavel_workspace::store::Store;
 use gavel_workspace::{Workspace, lockfile};
 
 pub fn init(args: &Init) -> Result<u8> {
-    let typed = args.dir.as_ref().map(|dir| dir.to_string_lossy());
-    let dir = std::path::absolute(args.dir.as_deref().unwrap_or(".".as_ref()))?;
+    let typed = args.dir.as_deref().map(files::expand_home);
+    let dir = std::path::absolute(typed.as_deref().unwrap_or(".".as_ref()))?;
     if args.update {
         std::env::set_current_dir(&dir)
             .with_context(|| format!("cannot enter {}", dir.display()))?;
         return update(&Workspace::enter()?);
     }
     let kept = init::create(&dir)?;
-    let enter = typed.map(|dir| format!("`cd {}`, then ", shell_word(&dir))).unwrap_or_default();
+    let enter =
+        typed.as_ref().map(|dir| format!("`cd {}`, then ", shell_word(&dir.to_string_lossy())));
+    let enter = enter.unwrap_or_default();
     ui::print(format!(
         "created a workspace in {}\nnext: {enter}`gavel listen` or `gavel new NAME`; new problems start from templates/",
-        escape(args.dir.as_ref().unwrap_or(&dir).display().to_string())
+        escape(typed.unwrap_or(dir).display().to_string())
     ));
     if !kept.is_empty() {
         ui::note(format!("these were there already, and stay as they are: {}", list(kept)));

@@ -65,4 +65,5 @@ mod tune;
 mod watch;
 #[cfg(target_os = "linux")]
 mod watch_keys;
+mod windows_rules;
 mod writes;

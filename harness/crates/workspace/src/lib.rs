@@ -118,7 +118,7 @@ impl Workspace {
 
     /// A path as the user typed it.
     pub fn user_path(&self, path: &Path) -> PathBuf {
-        self.start_dir.join(path)
+        self.start_dir.join(gavel_os::files::expand_home(path))
     }
 
     pub fn problems(&self) -> Result<Vec<Problem>> {

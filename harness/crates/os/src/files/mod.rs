@@ -165,6 +165,14 @@ pub fn normalize(path: &Path) -> PathBuf {
     normal
 }
 
+/// Windows' shells pass `~` on as it is, and so does any shell in `--flag=~/file`.
+pub fn expand_home(path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(below), Some(home)) => home.components().chain(below.components()).collect(),
+        _ => path.to_owned(),
+    }
+}
+
 /// A path as messages show it: from the workspace's root if it is in there.
 pub fn shown(path: &Path) -> String {
     relative(path, &std::env::current_dir().unwrap_or_default())
