@@ -59,7 +59,7 @@ impl Content {
                         "a case changed while it was being sent; run the command again"
                     );
                     // Another thread may have moved it first.
-                    _ = fs::rename(self.arrival(digest), self.path(digest));
+                    _ = files::rename(&self.arrival(digest), &self.path(digest));
                 }
                 Err(_) => thread::sleep(POLL_INTERVAL),
             }

@@ -12,10 +12,11 @@ use std::process::Command;
 
 /// The state of one problem takes several megabytes.
 const KEPT_PROBLEMS: usize = 4;
-const LAST_USE_FILE: &str = "last-use";
 
 pub fn outdated_dirs(workspace: &Workspace) -> Vec<PathBuf> {
-    let last_use = |dir: &PathBuf| dir.join(LAST_USE_FILE).metadata().ok()?.modified().ok();
+    // Each build makes new folders in its slot.
+    let modified = |slot: &PathBuf| slot.metadata().ok()?.modified().ok();
+    let last_use = |dir: &PathBuf| files::entries(dir).iter().filter_map(modified).max();
     let mut dirs = files::entries(&workspace.state.incremental());
     dirs.sort_by_cached_key(|dir| Reverse(last_use(dir)));
     dirs.into_iter().skip(KEPT_PROBLEMS).collect()
@@ -32,7 +33,7 @@ impl Builder<'_> {
     ) -> Result<programs::Output> {
         let dir = self.workspace.state.incremental().join(slot);
         let _lock = files::lock(&dir.join("lock"), &self.cancel)?;
-        files::replace(&dir.with_file_name(LAST_USE_FILE), b"")?;
+
         // The compiler reuses little if the path of its output or of a library changes.
         let out_dir = dir.join("out");
         let links_dir = dir.join("libraries");

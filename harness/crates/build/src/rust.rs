@@ -114,6 +114,8 @@ impl Builder<'_> {
     pub fn generated(&self, text: &str) -> anyhow::Result<PathBuf> {
         let path =
             self.cache.slot(&format!(".generated/{:016x}.rs", files::fingerprint(&text) as u64));
+        // Windows cannot replace the file while another thread's compiler reads it.
+        let _lock = files::lock(&path.with_file_name("lock"), &self.cancel)?;
         if fs::read_to_string(&path).ok().as_deref() != Some(text) {
             files::replace(&path, text.as_bytes())?;
         }

@@ -57,9 +57,11 @@ fn move_to(draft: &Path, place: &Path) -> io::Result<()> {
     if draft.is_dir() {
         return super::rename(draft, place);
     }
-    let mut draft = TempPath::try_from_path(draft)?;
-    draft.disable_cleanup(true);
-    draft.persist_noclobber(place).map_err(|failure| failure.error)
+    super::retry_while_held(place, || {
+        let mut draft = TempPath::try_from_path(draft)?;
+        draft.disable_cleanup(true);
+        draft.persist_noclobber(place).map_err(|failure| failure.error)
+    })
 }
 
 /// Copies a file, or a folder with all that is in it.

@@ -66,18 +66,22 @@ pub fn link_or_copy(from: &Path, to: &Path) -> io::Result<()> {
     fs::hard_link(from, to).or_else(|_| fs::copy(from, to).map(drop))
 }
 
-/// On Windows a reader or a virus scanner holds a file open for a moment, so this tries again.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    retry_while_held(to, || fs::rename(from, to))
+}
+
+/// On Windows a reader or a virus scanner holds a file open for a moment, which stops a move.
+fn retry_while_held(to: &Path, mut move_file: impl FnMut() -> io::Result<()>) -> io::Result<()> {
     const PAUSES_MS: [u64; 6] = [10, 20, 50, 100, 300, 1000];
     for pause in PAUSES_MS {
-        match fs::rename(from, to) {
+        match move_file() {
             Err(error) if crate::is_held_open(&error) && !to.is_dir() => {
                 std::thread::sleep(std::time::Duration::from_millis(pause));
             }
             outcome => return outcome,
         }
     }
-    fs::rename(from, to)
+    move_file()
 }
 
 /// For the harness's own records, which are as good as absent when damaged.

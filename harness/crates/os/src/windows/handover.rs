@@ -59,5 +59,5 @@ pub fn give_streams(address: &Path) -> io::Result<()> {
     let numbers = [copy(io::stdin().as_raw_handle())?, copy(io::stdout().as_raw_handle())?];
     let draft = address.with_extension("draft");
     fs::write(&draft, serde_json::to_vec(&numbers)?)?;
-    fs::rename(draft, reply_path(address))
+    crate::files::rename(&draft, &reply_path(address))
 }
