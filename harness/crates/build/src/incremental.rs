@@ -43,7 +43,12 @@ impl Builder<'_> {
             fs::create_dir(dir)?;
         }
         for library in library_dirs.iter().flat_map(|dir| files::entries(dir)) {
-            files::link_or_copy(&library, &links_dir.join(files::name(&library)))?;
+            let link = links_dir.join(files::name(&library));
+            // While another compiler has a macro's DLL loaded, Windows deletes no link to it.
+            match files::has_extension(&library, &["dll"]) {
+                true => _ = fs::copy(&library, link)?,
+                false => files::link_or_copy(&library, &link)?,
+            }
         }
         let rustc = &mut with_libraries_moved(call, library_dirs, &links_dir);
         rustc.arg(format!("-Cincremental={}", state_dir.display()));
