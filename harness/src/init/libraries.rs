@@ -125,7 +125,7 @@ fn compiles(workspace: &Workspace, library: &str) -> Result<bool> {
     let mut cargo = programs::cargo();
     cargo.args(["check", "--quiet", "--package", library, "--target-dir"]);
     cargo
-        .arg(workspace.state.cargo().join(".update"))
+        .arg(workspace.state.shared_cargo().join("update"))
         .env("CARGO_ENCODED_RUSTFLAGS", "--cap-lints=allow");
     Ok(programs::run(&mut cargo, &Cancel::default())?.success)
 }

@@ -20,3 +20,31 @@ fn a_tilde_that_the_shell_passes_on_is_the_home_folder() {
     assert!(sandbox.path("home/solutions/Cargo.toml").exists() && !sandbox.path("~").exists());
     assert_eq!(sandbox.read("cases/p/two.in"), "2\n");
 }
+
+#[cfg(unix)]
+#[test]
+fn the_linker_gets_no_path_that_is_too_long_for_windows() {
+    use std::os::unix::fs::PermissionsExt;
+    const ROOT_LENGTH: usize = 70;
+    let (sandbox, name) = (Sandbox::new(), "n".repeat(40));
+    let real_linker = gavel_os::programs::find("cc").unwrap();
+    let log = sandbox.path("arguments.txt");
+    let script =
+        format!("#!/bin/sh\nprintf '%s\\n' \"$@\" >> {log:?}\nexec {real_linker:?} \"$@\"\n");
+    sandbox.write("bin/cc", script);
+    std::fs::set_permissions(sandbox.path("bin/cc"), PermissionsExt::from_mode(0o755)).unwrap();
+    let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
+    sandbox.problem(&name, r#"writeln!(writer, "1")?;"#);
+    sandbox.case(&name, "a", "1\n", "2\n");
+    sandbox.write(&format!("crates/{name}/build.rs"), "fn main() {}");
+    let commands: [&[&str]; 4] =
+        [&["test", &name], &["test-all", "--checked"], &["add-checker", &name], &["test-all"]];
+    for args in commands {
+        Run::of(sandbox.command(args).env("PATH", &path), "");
+    }
+    let arguments = sandbox.read("arguments.txt");
+    let below_root =
+        arguments.lines().filter_map(|it| it.find("/target/gavel/").map(|at| &it[at..]));
+    let longest = below_root.max_by_key(|it| it.len()).unwrap();
+    assert!(arguments.contains("_checker") && ROOT_LENGTH + longest.len() < 260, "{longest}");
+}

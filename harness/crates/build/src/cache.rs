@@ -18,6 +18,8 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 pub const RECEIPT_FILE: &str = "receipt.json";
+/// Drafts lie outside their slots, since the linker of Windows takes paths of up to 259 characters.
+const DRAFTS_DIR: &str = ".drafts";
 /// A build is repeated if a source changed under it.
 const ATTEMPTS: usize = 4;
 
@@ -137,7 +139,9 @@ impl BuildCache {
     }
 
     pub fn draft(&self, slot: &Path) -> Result<tempfile::TempDir> {
-        let made = fs::create_dir_all(slot).and_then(|()| tempfile::tempdir_in(slot));
+        let drafts = self.dir.join(DRAFTS_DIR);
+        let dirs = [slot, &drafts].into_iter().try_for_each(fs::create_dir_all);
+        let made = dirs.and_then(|()| tempfile::tempdir_in(drafts));
         made.with_context(|| format!("cannot write to {}", slot.display()))
     }
 
@@ -193,8 +197,9 @@ impl BuildCache {
         self.in_use.file.unlock().is_ok() && self.in_use.file.try_lock().is_ok()
     }
 
-    /// Removes the versions that this command has replaced.
+    /// Removes the versions that this command has replaced, and the drafts of killed commands.
     pub fn remove_old_versions(&self) {
+        _ = fs::remove_dir_all(self.dir.join(DRAFTS_DIR));
         let newest = std::mem::take(&mut self.log.lock().new_versions);
         for slot in newest.iter().map(|version| files::parent(version)) {
             let versions = fs::read_dir(slot).into_iter().flatten().flatten().map(|it| it.path());

@@ -30,6 +30,7 @@ fn remove_deleted_problems(workspace: &Workspace) {
     if programs.is_empty() {
         return;
     }
+    programs.iter().for_each(|path| remove(&state.cargo_of(&files::name(path))));
     let dirs = state.disposable_dirs();
     dirs.iter().flat_map(|dir| leftovers(dir)).chain(programs).for_each(|path| remove(&path));
 }

@@ -162,9 +162,9 @@ impl Builder<'_> {
         }
         let slot = self.recipe_slot(key);
         // All profiles share a folder, so that procedural macros are built only once.
-        let owner =
-            stub.script.as_ref().map_or(".shared".into(), |script| files::name(&script.dir));
-        let dir = self.workspace.state.cargo().join(owner).join("libraries");
+        let state = &self.workspace.state;
+        let own_dir = stub.script.as_ref().map(|script| state.cargo_of(&files::name(&script.dir)));
+        let dir = own_dir.unwrap_or(state.shared_cargo()).join("libraries");
         let _lock = files::lock(&dir.join("lock"), &self.cancel)?;
         for _ in 0..ATTEMPTS {
             if let Some(run) = self.run_cargo(stub, profile, &dir)? {

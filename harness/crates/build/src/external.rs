@@ -152,14 +152,12 @@ impl Builder<'_> {
         binary: &str,
         request: Request,
     ) -> Result<Built, BuildError> {
-        let slot = format!(
-            "{}/package-{:08x}",
-            request.problem.name,
-            files::fingerprint(&source_dir) as u32
-        );
+        let (problem, id) = (&request.problem.name, files::fingerprint(&source_dir) as u32);
+        let slot = format!("{problem}/package-{id:08x}");
+        let build_dir = self.workspace.state.cargo_of(problem).join(format!("{id:08x}"));
         let sources = package_files(source_dir)?;
         let cached = self.cache.obtain(&slot, files::fingerprint(&sources), |dir| {
-            for executable in self.cargo_binaries(source_dir, &sources, &slot)? {
+            for executable in self.cargo_binaries(source_dir, &sources, &build_dir)? {
                 fs::copy(&executable, dir.join(files::name(&executable)))?;
             }
             Ok(Made { reading: Reading::of_files(sources.clone()), warnings: Vec::new() })
@@ -177,9 +175,8 @@ impl Builder<'_> {
         &self,
         source_dir: &Path,
         sources: &[PathBuf],
-        slot: &str,
+        dir: &Path,
     ) -> Result<Vec<PathBuf>, BuildError> {
-        let dir = self.workspace.state.cargo().join(slot);
         let _lock = files::lock(&dir.join("lock"), &self.cancel)?;
         let copy = dir.join("package");
         // Fresh copies have fresh dates, which cargo goes by.

@@ -31,7 +31,9 @@ impl Builder<'_> {
         slot: &str,
         file: &Path,
     ) -> Result<programs::Output> {
-        let dir = self.workspace.state.incremental().join(slot);
+        // The linker of Windows takes paths of up to 259 characters.
+        let short_name = format!("{:08x}", files::fingerprint(&slot) as u32);
+        let dir = self.workspace.state.incremental().join(slot).with_file_name(short_name);
         let _lock = files::lock(&dir.join("lock"), &self.cancel)?;
 
         // The compiler reuses little if the path of its output or of a library changes.

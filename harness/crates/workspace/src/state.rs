@@ -46,9 +46,15 @@ impl StateDir {
         self.0.join("programs")
     }
 
-    /// The folders in which cargo builds.
-    pub fn cargo(&self) -> PathBuf {
-        self.0.join("cargo")
+    /// Where cargo builds what any problem may use.
+    pub fn shared_cargo(&self) -> PathBuf {
+        self.0.join("cargo").join(".shared")
+    }
+
+    /// Where cargo builds for one problem. Its paths are long, and the linker of Windows takes
+    /// 259 characters, so a digest stands for the name.
+    pub fn cargo_of(&self, problem: &str) -> PathBuf {
+        self.shared_cargo().with_file_name(format!("{:08x}", files::fingerprint(&problem) as u32))
     }
 
     /// The compiler's incremental state, with a folder for each problem.
@@ -132,7 +138,7 @@ impl StateDir {
     /// The folders with entries that can be made again, called `PROBLEM` or `PROBLEM.MORE`.
     pub fn disposable_dirs(&self) -> Vec<PathBuf> {
         let mut dirs = files::entries(&self.passes());
-        dirs.extend([self.bundles(), self.cargo(), self.incremental(), self.outputs(), self.run()]);
+        dirs.extend([self.bundles(), self.incremental(), self.outputs(), self.run()]);
         dirs
     }
 }
