@@ -6,7 +6,6 @@ use gavel_os::{self as os, programs};
 use gavel_text::units::about_size;
 use std::env;
 use std::io::{self, IsTerminal, Write};
-use std::process::{Command, Stdio};
 
 pub enum Copied {
     Surely,
@@ -28,11 +27,13 @@ impl Copied {
 pub fn copy(text: &str) -> Result<Copied> {
     // Over SSH, this machine's clipboard is not the one at the user's desk.
     let is_remote = env::var_os("SSH_CONNECTION").is_some() && env::var_os("DISPLAY").is_none();
-    if !is_remote && os::CLIPBOARD_COMMANDS.iter().any(|words| feed(words, text).is_ok()) {
+    if !is_remote && os::set_clipboard(text) {
         return Ok(Copied::Surely);
     }
     // By default tmux drops the request below, and passes on its own.
-    if env::var_os("TMUX").is_some() && feed(&["tmux", "load-buffer", "-w", "-"], text).is_ok() {
+    if env::var_os("TMUX").is_some()
+        && programs::feed(&["tmux", "load-buffer", "-w", "-"], text).is_ok()
+    {
         return Ok(Copied::IfTheTerminalAllows);
     }
     ensure!(
@@ -42,15 +43,4 @@ pub fn copy(text: &str) -> Result<Copied> {
     // OSC 52 asks the terminal itself.
     write!(io::stderr(), "\x1b]52;c;{}\x07", BASE64_STANDARD.encode(text))?;
     Ok(Copied::IfTheTerminalAllows)
-}
-
-fn feed(words: &[&str], text: &str) -> Result<()> {
-    let mut command = Command::new(programs::find(words[0])?);
-    // Some stay behind to serve the clipboard, and must not hold our streams open.
-    command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-    let mut child = command.spawn()?;
-    let written =
-        child.stdin.take().map_or(Ok(()), |mut stdin| stdin.write_all(&os::clipboard_bytes(text)));
-    ensure!(child.wait()?.success(), "it failed");
-    Ok(written?)
 }

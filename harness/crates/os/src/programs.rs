@@ -1,8 +1,8 @@
 //! Finds and runs cargo, compilers and interpreters, so that they can be cancelled.
 
 use crate::{Cancel, PATIENCE, Tree};
-use anyhow::{Context, Result};
-use std::io::{BufRead, BufReader, Read};
+use anyhow::{Context, Result, ensure};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
@@ -48,6 +48,17 @@ pub fn command_words(typed: &str) -> Option<Vec<String>> {
         return Some(vec![typed.to_owned()]);
     }
     crate::split_words(typed).filter(|words| !words.is_empty())
+}
+
+/// Runs a program that takes `text` for the clipboard.
+pub fn feed(words: &[&str], text: &str) -> Result<()> {
+    let mut command = Command::new(find(words[0])?);
+    // Some stay behind to serve the clipboard, and must not hold our streams open.
+    command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut child = command.spawn()?;
+    let written = child.stdin.take().map_or(Ok(()), |mut stdin| stdin.write_all(text.as_bytes()));
+    ensure!(child.wait()?.success(), "it failed");
+    Ok(written?)
 }
 
 /// Starts an editor or a browser, which neither uses the terminal nor ends with the harness.

@@ -59,7 +59,7 @@ pub const PYTHON_NAMES: &[&str] = &["python3", "python"];
 pub const SCANS_NEW_PROGRAMS: bool = cfg!(target_os = "macos");
 pub const BROWSER_COMMANDS: &[&[&str]] =
     if cfg!(target_os = "macos") { &[&["open"]] } else { &[&["wslview"], &["xdg-open"]] };
-pub const CLIPBOARD_COMMANDS: &[&[&str]] = if cfg!(target_os = "macos") {
+const CLIPBOARD_COMMANDS: &[&[&str]] = if cfg!(target_os = "macos") {
     // Without a UTF-8 locale it would garble other letters than ASCII.
     &[&["env", "LC_ALL=en_US.UTF-8", "pbcopy"]]
 } else {
@@ -67,8 +67,13 @@ pub const CLIPBOARD_COMMANDS: &[&[&str]] = if cfg!(target_os = "macos") {
         &["wl-copy"],
         &["xclip", "-selection", "clipboard"],
         &["xsel", "--clipboard", "--input"],
-        // For WSL. `clip.exe` takes UTF-8 for the old code page of Windows.
-        &["sh", "-c", "command -v clip.exe && iconv -f UTF-8 -t UTF-16 | clip.exe"],
+        // For WSL. `clip.exe` guesses the encoding, or else keeps a byte-order mark.
+        &[
+            "powershell.exe",
+            "-NoProfile",
+            "-Command",
+            "Set-Clipboard ([IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd())",
+        ],
     ]
 };
 /// The most that `setrlimit` takes on macOS, where it is called OPEN_MAX.
@@ -184,9 +189,9 @@ pub fn split_words(line: &str) -> Option<Vec<String>> {
     shlex::split(line)
 }
 
-/// What the clipboard commands read.
-pub fn clipboard_bytes(text: &str) -> Vec<u8> {
-    text.into()
+/// Whether that worked.
+pub fn set_clipboard(text: &str) -> bool {
+    CLIPBOARD_COMMANDS.iter().any(|words| crate::programs::feed(words, text).is_ok())
 }
 
 /// Runs a program that owns the terminal until it ends.

@@ -35,7 +35,7 @@ pub const PYTHON_NAMES: &[&str] = &["py", "python", "python3"];
 /// A virus scanner holds a program up on its first start.
 pub const SCANS_NEW_PROGRAMS: bool = true;
 pub const BROWSER_COMMANDS: &[&[&str]] = &[&["rundll32", "url.dll,FileProtocolHandler"]];
-pub const CLIPBOARD_COMMANDS: &[&[&str]] = &[&["clip"]];
+
 /// Without the flag, a program needs the compiler's libraries on PATH.
 pub const C_LINK_FLAGS: &[&str] = &["-static"];
 
@@ -127,9 +127,9 @@ pub fn split_words(line: &str) -> Option<Vec<String>> {
     shlex::split(&escaped)
 }
 
-/// `clip` reads other text in the console's code page.
-pub fn clipboard_bytes(text: &str) -> Vec<u8> {
-    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+/// Whether that worked. The program `clip` would have to guess the text's encoding.
+pub fn set_clipboard(text: &str) -> bool {
+    clipboard_win::set_clipboard_string(text).is_ok()
 }
 
 /// Runs a program that owns the terminal until it ends.
