@@ -13,7 +13,7 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install stable --profile minimal --no-self-update
       - run: cargo +stable xtask dist
       - name: Judge the problems with the program in the archive
@@ -22,7 +22,7 @@ jobs:
           tar -xzf target/dist/*.tar.gz -C target/unpacked
           test "$(target/unpacked/gavel --version)" = "gavel ${GITHUB_REF_NAME#v}"
           target/unpacked/gavel test-all
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.os }}
           path: target/dist/*.tar.gz
@@ -33,7 +33,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes ./*.tar.gz

@@ -15,7 +15,7 @@ jobs:
     env:
       RUSTUP_TOOLCHAIN: ${{ matrix.rust }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - run: rustup toolchain install ${{ matrix.rust }} --profile minimal --component clippy --no-self-update
       - run: cargo xtask test-all
       - run: cargo test --workspace --tests
@@ -23,7 +23,7 @@ jobs:
   lints:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - run: rustup toolchain install stable --profile default --no-self-update
       - run: cargo +stable fmt --check
       - run: cargo +stable clippy --workspace --all-targets -- -D warnings

@@ -5,7 +5,7 @@ jobs:
   test-all:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: Judge every problem that was started
         if: hashFiles('cases/**') != ''
         env:
