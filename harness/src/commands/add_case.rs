@@ -72,7 +72,7 @@ pub fn store(workspace: &Workspace, problem: &Problem, case: NewCase) -> Result<
     let name = name.unwrap_or_else(|| names.numbered(if is_private { "private" } else { "case" }));
     // This comes first, so that git never sees the case.
     if is_private {
-        store.keep_out_of_git(&case_dir(&problem.name), &name)?;
+        store.keep_out_of_git(&case_dir(&problem.name), &Case::file_names(&name))?;
     }
     let case = Case::new(name, Data::Bytes(input), answer.map(Data::Bytes));
     let path = store.add_case(&case_dir(&problem.name), &mut names, &case)?;

@@ -23,6 +23,7 @@ mod freshness;
 mod homes;
 mod import_folders;
 mod import_payloads;
+mod import_privacy;
 mod init;
 mod interactors;
 mod judges;

@@ -149,7 +149,7 @@ fn serve(
         settings.retain(|(key, _)| key != "checker");
         notes.push("it keeps its own checker, though the checkout has another".into());
     } else {
-        store::write(store, &case_dir(name), &[], [].iter(), &package.support)?;
+        store::write(store, &case_dir(name), &[], [].iter(), package)?;
         notes.extend(store::differing_files(name, package)?);
     }
     notes.extend(store::mark_undecided(store, name, &package.settings, present)?);

@@ -7,7 +7,7 @@ use super::{ahc, kattis, library_checker, loose, pairing, polygon};
 use anyhow::{Result, anyhow, ensure};
 use gavel_os::files;
 use gavel_text::units::{MIB, Size};
-use gavel_workspace::cases::Data;
+
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -111,10 +111,11 @@ fn note_unanswered(package: &mut Package) {
 }
 
 fn note_leftovers(dir: &Path, all: &[PathBuf], package: &mut Package) {
-    let programs = package.support.iter().map(|(_, data)| data).chain(package.solutions.values());
-    let copied = programs.filter_map(Data::path).chain(package.case_files());
-    let used: HashSet<&Path> =
-        copied.chain(&package.consulted).flat_map(|path| path.ancestors()).collect();
+    let used: HashSet<&Path> = package
+        .copied_files()
+        .chain(&package.consulted)
+        .flat_map(|path| path.ancestors())
+        .collect();
     let leftovers: BTreeSet<String> = all
         .iter()
         .filter_map(|file| {

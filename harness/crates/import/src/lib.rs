@@ -19,6 +19,7 @@ pub mod naming;
 mod package;
 mod pairing;
 mod polygon;
+mod privacy;
 mod recognise;
 pub mod scaffold;
 pub mod server;
@@ -43,7 +44,13 @@ pub fn read(path: &Path, scratch: &Path) -> Result<Vec<Package>> {
     // A pipe has no real path.
     let full = os::real_path(path).unwrap_or_else(|_| path.to_owned());
     if full.is_dir() {
-        return layout::read_all(&full, &full);
+        let mut packages = layout::read_all(&full, &full)?;
+        let mut repositories = privacy::Repositories::around(&full)?;
+        for package in &mut packages {
+            package.find_private(&mut repositories, &full)?;
+            package.notes.extend(repositories.doubt());
+        }
+        return Ok(packages);
     }
     if files::has_extension(path, &["zip", "ZIP", "kpp"]) {
         let notes =

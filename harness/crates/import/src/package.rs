@@ -1,12 +1,13 @@
 //! A problem as it came from outside, whatever its format was.
 
 use super::naming::{Basis, Identity};
+use super::privacy::Repositories;
 use anyhow::Result;
 use gavel_os::files;
 use gavel_text::units::{MAX_BYTES, MAX_TIME, MIB, Size, Time};
 use gavel_workspace::cases::{Case, Data};
 use gavel_workspace::config::{Config, FileName};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -27,6 +28,8 @@ pub struct Package {
     pub(super) solutions: BTreeMap<String, Data>,
     /// Files that were taken in some other form.
     pub(super) consulted: Vec<PathBuf>,
+    /// Those of all its files that their repository keeps out of git.
+    pub(super) private: HashSet<PathBuf>,
     /// What did not carry over as it was.
     pub(super) notes: Vec<String>,
     /// Notes that matter only where this import writes problem.toml.
@@ -64,6 +67,29 @@ impl Package {
     pub(super) fn case_files(&self) -> impl Iterator<Item = &PathBuf> {
         let data = self.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
         data.filter_map(Data::path)
+    }
+
+    /// The files that are copied as they are.
+    pub(super) fn copied_files(&self) -> impl Iterator<Item = &PathBuf> {
+        let programs = self.support.iter().map(|(_, data)| data).chain(self.solutions.values());
+        programs.filter_map(Data::path).chain(self.case_files())
+    }
+
+    pub(super) fn find_private(
+        &mut self,
+        repositories: &mut Repositories,
+        dir: &Path,
+    ) -> Result<()> {
+        self.private = repositories.private(dir, self.copied_files().chain(&self.consulted))?;
+        Ok(())
+    }
+
+    /// What is no file by itself was taken from one that was consulted.
+    pub(super) fn is_private(&self, data: &Data) -> bool {
+        match data.path() {
+            Some(path) => self.private.contains(path),
+            None => self.consulted.iter().any(|path| self.private.contains(path)),
+        }
     }
 
     pub(super) fn set_time_limit(&mut self, millis: Option<f64>) {

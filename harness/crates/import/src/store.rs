@@ -3,9 +3,9 @@
 use super::fingerprints::{digest, fingerprint, fingerprints};
 use super::package::Package;
 use super::recognise::{Recognition, is_task_list_of, recognise};
-use crate::config_edit;
 use crate::scaffold::names::{self, Taken};
 use crate::scaffold::{self, InputShape, Template, config_text};
+use crate::{config_edit, privacy};
 use anyhow::{Result, bail};
 use gavel_os::{Cancel, files};
 use gavel_text as text;
@@ -58,11 +58,19 @@ pub fn store(
     for (path, data) in &package.solutions {
         blueprint.files.insert(path.clone(), data.read()?.into_owned());
     }
+    blueprint.keep_out_of_git(&private_solutions(&name, &package));
     scaffold::create_problem(store, &name, &blueprint, |store: &mut Store, dir: &Path| {
-        write(store, dir, &[], package.cases.iter(), &package.support)
+        write(store, dir, &[], package.cases.iter(), &package)
     })?;
-    let notes = [package.fallbacks, package.notes].concat();
+    let mut notes = [package.fallbacks, package.notes].concat();
+    notes.extend((!package.private.is_empty()).then(|| privacy::note(&name)));
     Ok(Stored { name, created: true, added_cases: package.cases.len(), notes })
+}
+
+/// Their paths in the crate, if it does not have them yet.
+fn private_solutions(name: &str, package: &Package) -> Vec<String> {
+    let new = package.solutions.iter().filter(|(path, _)| !crate_dir(name).join(path).exists());
+    new.filter(|(_, data)| package.is_private(data)).map(|(path, _)| path.clone()).collect()
 }
 
 fn advice_on_likely(names: &[String]) -> Option<String> {
@@ -132,8 +140,9 @@ pub(super) fn add_to(store: &mut Store, name: String, package: Package) -> Resul
     // This comes first, so that no new case is judged without it.
     let mut notes = Vec::from_iter(mark_undecided(store, &name, &package.settings, &suite.config)?);
     notes.extend(package.notes.clone());
-    write(store, &case_dir(&name), &suite.cases, new.iter().copied(), &package.support)?;
+    write(store, &case_dir(&name), &suite.cases, new.iter().copied(), &package)?;
     add_solutions(store, &name, &package, &suite.config)?;
+    notes.extend((!new.is_empty() && !package.private.is_empty()).then(|| privacy::note(&name)));
     notes.extend(differing_files(&name, &package)?);
     if !disputed.is_empty() {
         let names = text::list(disputed);
@@ -161,7 +170,7 @@ pub fn add_lacking_cases(
     for case in cases {
         lacking.extend((!known.contains_key(&digest(&case.input)?)).then_some(case));
     }
-    write(store, &case_dir(name), present, lacking.iter().copied(), &[])?;
+    write(store, &case_dir(name), present, lacking.iter().copied(), &Package::default())?;
     Ok(lacking.len())
 }
 
@@ -189,6 +198,7 @@ pub(super) fn mark_undecided(
 
 /// A solution that is new brings what is expected of it.
 fn add_solutions(store: &mut Store, name: &str, package: &Package, present: &Config) -> Result<()> {
+    store.keep_out_of_git(&crate_dir(name), &private_solutions(name, package))?;
     for (path, data) in &package.solutions {
         let path = crate_dir(name).join(path);
         let solution = files::stem(&path);
@@ -252,8 +262,13 @@ pub(super) fn write<'a>(
     dir: &Path,
     existing: &[Case],
     cases: impl Iterator<Item = &'a Case>,
-    support: &[(String, Data)],
+    package: &Package,
 ) -> Result<()> {
+    let private_support = package
+        .support
+        .iter()
+        .filter(|(name, data)| package.is_private(data) && !dir.join(name).exists());
+    let mut private = Vec::from_iter(private_support.map(|(name, _)| name.clone()));
     let mut names = CaseNames::new(existing);
     let mut changes = Vec::new();
     for case in cases {
@@ -261,10 +276,15 @@ pub(super) fn write<'a>(
         let is_next_sample = case.name.starts_with("sample-") && !names.is_free(&case.name);
         let name =
             if is_next_sample { names.numbered("sample") } else { names.nearest_free(&case.name) };
+        if case.answer.iter().chain([&case.input]).any(|data| package.is_private(data)) {
+            private.extend(Case::file_names(&name));
+        }
         changes.push(store.draft_case(dir, &mut names, &Case { name, ..case.clone() })?);
     }
+    // This comes first, so that git never sees them.
+    store.keep_out_of_git(dir, &private)?;
     store.apply(&changes)?;
-    support.iter().try_for_each(|(name, data)| add_if_absent(store, &dir.join(name), data))
+    package.support.iter().try_for_each(|(name, data)| add_if_absent(store, &dir.join(name), data))
 }
 
 fn add_if_absent(store: &mut Store, path: &Path, data: &Data) -> Result<()> {

@@ -173,7 +173,7 @@ impl Testbed<'_> {
         };
         let is_ignored = case.input.size() > LARGEST_TRACKED_BYTES;
         if is_ignored {
-            store.keep_out_of_git(&case_dir(name), &case.name)?;
+            store.keep_out_of_git(&case_dir(name), &Case::file_names(&case.name))?;
         }
         let path = store.add_case(&case_dir(name), &mut names, case)?;
         Ok(Kept::NewCase { path, has_answer: case.answer.is_some(), is_ignored })

@@ -43,6 +43,11 @@ impl Case {
         Self { name: name.into(), input, answer, other_answers: Vec::new() }
     }
 
+    /// Where the input and the answer of a case with this name are stored, below the case directory.
+    pub fn file_names(name: &str) -> [String; 2] {
+        [format!("{name}.in"), format!("{name}.out")]
+    }
+
     /// An input that belongs to no problem.
     pub fn unnamed(input: &[u8]) -> Self {
         Self::new("", Data::Bytes(input.to_vec()), None)

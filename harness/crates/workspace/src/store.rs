@@ -86,19 +86,18 @@ impl Store {
         let ignore_file = files::read_text(&own_dir.join(".gitignore")).unwrap_or_default();
         let input_pattern = git_pattern(&format!("{}.in", case.name));
         if ignore_file.lines().any(|line| line.trim() == input_pattern) {
-            self.ignore_in_git(&own_dir, &[files::relative(&path, &own_dir)])?;
+            self.keep_out_of_git(&own_dir, &[files::relative(&path, &own_dir)])?;
         }
         self.add_file(&path, answer).map(|()| path)
     }
 
-    /// Has git ignore both files of a case, which need not exist yet.
-    pub fn keep_out_of_git(&mut self, dir: &Path, case: &str) -> Result<()> {
-        self.ignore_in_git(dir, &[format!("{case}.in"), format!("{case}.out")])
-    }
-
-    fn ignore_in_git(&mut self, dir: &Path, files: &[String]) -> Result<()> {
+    /// Has git ignore files below `dir`, which need not exist yet.
+    pub fn keep_out_of_git(&mut self, dir: &Path, files: &[String]) -> Result<()> {
+        if files.is_empty() {
+            return Ok(());
+        }
         let path = dir.join(".gitignore");
-        let lines: String = files.iter().map(|file| git_pattern(file) + "\n").collect();
+        let lines = ignore_lines(files);
         if !path.exists() {
             return self.add_file(&path, lines.as_bytes());
         }
@@ -123,6 +122,11 @@ impl Store {
         }
         Ok(change)
     }
+}
+
+/// The text of a .gitignore for these files below its folder.
+pub fn ignore_lines(files: &[String]) -> String {
+    files.iter().map(|file| git_pattern(file) + "\n").collect()
 }
 
 /// The line of a .gitignore that matches this one file below its folder.

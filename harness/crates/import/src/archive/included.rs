@@ -5,13 +5,16 @@ use anyhow::Result;
 use gavel_build::Reading;
 use gavel_build::rust_text::{declared, tokens};
 use gavel_os::{Cancel, files, programs};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// Directly in `src/`, cargo would take these for targets.
 const TARGET_NAMES: [&str; 3] = ["main.rs", "lib.rs", "bin"];
+
+/// For each path in the new crate, the file that it is a copy of.
+pub type Origins = BTreeMap<String, PathBuf>;
 
 /// A crate's root file in its package.
 pub struct Root<'a> {
@@ -29,12 +32,7 @@ pub struct Place {
 impl Root<'_> {
     /// Adds the files so that each path between them still holds, and notes their origins in
     /// `taken`. Returns the root's place.
-    pub fn add_to(
-        &self,
-        files: &mut Files,
-        place: &Place,
-        taken: &mut BTreeSet<PathBuf>,
-    ) -> Result<String> {
+    pub fn add_to(&self, files: &mut Files, place: &Place, taken: &mut Origins) -> Result<String> {
         let (from_package, beside): (Vec<PathBuf>, Vec<PathBuf>) =
             self.read_by_compiler()?.into_iter().partition(|path| path.is_absolute());
         let beside = beside.iter().map(|path| files::normalize(&self.package.join(path)));
@@ -64,8 +62,8 @@ impl Root<'_> {
             .filter(|path| path.starts_with(self.package));
         placed.extend(inside.map(|path| (files::relative(&path, self.package), path)));
         for (place, origin) in placed {
-            files.entry(place).or_insert(files::read(&origin)?);
-            taken.insert(origin);
+            files.entry(place.clone()).or_insert(files::read(&origin)?);
+            taken.entry(place).or_insert(origin);
         }
         Ok(root)
     }

@@ -1,7 +1,7 @@
 //! The crate for one solution of an archive: its source unchanged, and only the crates it uses.
 
 use super::contest::Binary;
-use super::included::{Place, Root};
+use super::included::{Origins, Place, Root};
 use super::sidecar;
 use crate::scaffold::Files;
 use anyhow::Result;
@@ -21,8 +21,7 @@ const LIBRARY_PLACE: Place = Place { dir: "lib", file: "lib.rs" };
 pub struct Crate {
     /// All but Cargo.toml.
     pub files: Files,
-    /// Where those came from.
-    pub origins: BTreeSet<PathBuf>,
+    pub origins: Origins,
     pub dependencies: Table,
     edition: String,
     /// The features that the package turns on by default.
@@ -40,7 +39,7 @@ impl Crate {
             .map(|own| inherited(manifest, &own, "package", "edition").map_or(own, |(_, it)| it));
         let edition = edition.as_ref().and_then(Value::as_str).unwrap_or("2015").to_owned();
         let mut files = Files::new();
-        let mut origins = BTreeSet::new();
+        let mut origins = Origins::new();
         let root = |file| Root { file, package: &manifest.dir, edition: &edition };
         let root_file = root(&binary.source).add_to(&mut files, &BINARY_PLACE, &mut origins)?;
         let source = files::read_text(&binary.source)?;

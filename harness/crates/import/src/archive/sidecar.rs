@@ -31,8 +31,8 @@ struct Directory {
 
 /// Its URL and title, and maybe its limits and samples.
 pub fn page(file: &Path, source: &str) -> Option<Package> {
-    let payload = in_first_line(source).or_else(|| of_cph(file));
-    let Some(mut package) = payload.map(Payload::into_package) else { return of_atcoder_cli(file) };
+    let page = in_first_line(source).map(Payload::into_package).or_else(|| of_cph(file));
+    let Some(mut package) = page else { return of_atcoder_cli(file) };
     // In cph, a case of one's own may have no answer yet.
     for case in &mut package.cases {
         case.answer.take_if(|it| matches!(it, Data::Bytes(bytes) if bytes.is_empty()));
@@ -46,12 +46,13 @@ fn in_first_line(source: &str) -> Option<Payload> {
 }
 
 /// `.cph/.NAME.rs_HASH.prob`, with or without the second dot. A moved file leaves older ones behind.
-fn of_cph(file: &Path) -> Option<Payload> {
+fn of_cph(file: &Path) -> Option<Package> {
     let start = format!("{}_", files::name(file));
     let mut all = files::entries(&file.with_file_name(".cph"));
     all.retain(|it| files::name(it).trim_start_matches('.').starts_with(&start));
     let newest = all.iter().max_by_key(|it| it.metadata().and_then(|it| it.modified()).ok())?;
-    Payload::parse(&files::read_text(newest).ok()?).ok()
+    let package = Payload::parse(&files::read_text(newest).ok()?).ok()?.into_package();
+    Some(Package { consulted: vec![newest.clone()], ..package })
 }
 
 fn of_atcoder_cli(file: &Path) -> Option<Package> {

@@ -11,6 +11,7 @@ use super::untouched::is_untouched;
 use super::{beside, check_program, locking, sidecar, suite};
 use crate::package::{GIGABYTE_OF_MEMORY, Package};
 use crate::pairing::{self, Side};
+use crate::privacy::{self, Repositories};
 use crate::scaffold::names::{self, Taken};
 use crate::scaffold::{self, Blueprint, MANIFEST, manifest_edit};
 use crate::store::{add_to, write};
@@ -30,6 +31,7 @@ struct Importer<'a> {
     store: Store,
     taken: Taken,
     known: Known,
+    repositories: Repositories,
     /// The workspace's root, with all links followed.
     root: PathBuf,
     /// The files of the archive that some solution has, whether or not it came.
@@ -52,6 +54,7 @@ pub fn store(
         store: Store::open(workspace)?,
         taken: Taken::load()?,
         known: Known::load()?,
+        repositories: Repositories::around(&archive.root)?,
         root: os::real_path(&workspace.root)?,
         claimed: BTreeSet::new(),
         tally: Tally::default(),
@@ -94,7 +97,11 @@ pub fn store(
             "no one solver belongs to these tools; import their folder with --name PROBLEM";
         importer.fail(tools, &anyhow::anyhow!(advice));
     }
-    locking::lock(&mut importer.tally, &mut importer.store).map(|()| importer.tally)
+    let Importer { mut tally, mut store, repositories, .. } = importer;
+    let private = gavel_text::list(&tally.with_private_files);
+    tally.notes.extend((!private.is_empty()).then(|| privacy::note(&private)));
+    tally.notes.extend(repositories.doubt());
+    locking::lock(&mut tally, &mut store).map(|()| tally)
 }
 
 impl Importer<'_> {
@@ -211,8 +218,9 @@ impl Importer<'_> {
             package = self.with_tools(repository, &package)?;
         }
         check_program::read_settings(&source, &mut package)?;
-        let mut krate = Crate::of(&contest.manifest, binary, &self.root.join(crate_dir("any")))?;
-        self.claimed.append(&mut krate.origins);
+        let krate = Crate::of(&contest.manifest, binary, &self.root.join(crate_dir("any")))?;
+        self.claimed.extend(krate.origins.values().cloned());
+        package.find_private(&mut self.repositories, &contest.dir)?;
         if let Some(found) = known {
             return self.add_to_known(found, package);
         }
@@ -273,19 +281,25 @@ impl Importer<'_> {
         let mut blueprint = Blueprint {
             files: krate.files,
             case_files: Default::default(),
-            config: package.settings,
+            config: std::mem::take(&mut package.settings),
             origin: None,
         };
         blueprint.files.insert(MANIFEST.into(), manifest.into());
+        let private =
+            self.repositories.private(files::parent(&binary.source), krate.origins.values())?;
+        let private_copies =
+            krate.origins.into_iter().filter(|(_, origin)| private.contains(origin));
+        blueprint.keep_out_of_git(&Vec::from_iter(private_copies.map(|(place, _)| place)));
         let written = scaffold::write_folders(
             &mut self.store,
             &name,
             &blueprint,
-            |store: &mut Store, dir: &Path| {
-                write(store, dir, &[], package.cases.iter(), &package.support)
-            },
+            |store: &mut Store, dir: &Path| write(store, dir, &[], package.cases.iter(), &package),
         )?;
         self.taken.add(&name);
+        if !private.is_empty() || !package.private.is_empty() {
+            self.tally.with_private_files.push(name.clone());
+        }
         let cases = package.cases.len();
         let settings = blueprint.config;
         let dependencies = krate.dependencies;

@@ -2,6 +2,7 @@
 
 use crate::naming::Identity;
 use crate::package::Package;
+use crate::privacy::Repositories;
 use crate::yaml;
 use anyhow::{Context, Result, anyhow, bail};
 use gavel_os::files;
@@ -21,7 +22,7 @@ case $? in 0) exit 0 ;; 126 | 127) exit 127 ;; *) exit 1 ;; esac
 "#;
 
 pub fn read(path: &Path, package: &mut Package) -> Result<()> {
-    let suite = yaml::parse(path, &files::read_text(path)?)?;
+    let suite = yaml::parse(path, &package.consult(path)?)?;
     let shown = path.display();
     match suite["type"].as_str() {
         Some("Batch" | "Unsubmittable") => {}
@@ -148,5 +149,7 @@ pub fn is_suite(path: &Path) -> bool {
 pub fn read_lone_suite(path: &Path) -> Result<Package> {
     let identity = Identity::of_folder(&path.with_extension(""));
     let mut package = Package { identity, ..Default::default() };
-    read(path, &mut package).map(|()| package)
+    read(path, &mut package)?;
+    let dir = gavel_os::real_path(files::parent(path))?;
+    package.find_private(&mut Repositories::around(&dir)?, &dir).map(|()| package)
 }

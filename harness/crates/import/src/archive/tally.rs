@@ -11,6 +11,7 @@ pub struct Tally {
     pub added_cases: usize,
     /// The problems among those whose source in the archive has changed since.
     pub edited: Vec<String>,
+    pub(super) with_private_files: Vec<String>,
     pub untouched: usize,
     /// Check programs that a comment turns off.
     pub ignored: Vec<String>,

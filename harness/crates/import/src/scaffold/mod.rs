@@ -104,6 +104,17 @@ pub(crate) fn write_folders(
     Ok(written)
 }
 
+impl Blueprint {
+    /// `files` are paths in the crate.
+    pub(crate) fn keep_out_of_git(&mut self, files: &[String]) {
+        if !files.is_empty() {
+            let rules = self.files.entry(".gitignore".into()).or_default();
+            // The last line of a template's own rules may have no end.
+            rules.splice(..0, gavel_workspace::store::ignore_lines(files).into_bytes());
+        }
+    }
+}
+
 /// A problem as this command wrote it.
 pub(crate) struct Written {
     name: String,
