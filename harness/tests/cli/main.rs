@@ -21,6 +21,7 @@ mod expectations;
 mod extremes;
 mod freshness;
 mod homes;
+mod import_doubts;
 mod import_folders;
 mod import_payloads;
 mod import_privacy;

@@ -34,7 +34,7 @@ pub fn add_cases(
     case_files: &[String],
     package: &mut Package,
 ) -> Result<()> {
-    let named_by = if binary.source.ends_with("main.rs") {
+    let named_by = if ["main.rs", "mod.rs"].iter().any(|it| binary.source.ends_with(it)) {
         files::parent(&binary.source)
     } else {
         &binary.source

@@ -1,6 +1,7 @@
 //! One package of an archive, and the solutions in it.
 
-use super::{check_program, sidecar, single_files};
+use super::names::Wish;
+use super::{check_program, names, sidecar, single_files};
 use crate::scaffold::names::slug;
 use anyhow::Result;
 use gavel_os::files;
@@ -38,6 +39,15 @@ pub struct Binary {
     pub is_example: bool,
     /// A comment in it names the problem on which it verifies a library.
     pub is_check_program: bool,
+}
+
+impl Binary {
+    /// The name that its judge gave it, if that is known, must stay.
+    pub fn wish(&self) -> Option<Wish<'_>> {
+        let is_named_by_judge =
+            self.url.as_deref().is_some_and(|url| Address::parse(url).judge_id().is_some());
+        (!is_named_by_judge).then_some(Wish { source: &self.source, name: &self.problem })
+    }
 }
 
 /// The nearest settings of either tool.
@@ -143,7 +153,7 @@ impl Contest {
             let id = url.as_deref().and_then(|url| Address::parse(url).judge_id());
             Binary {
                 source: source.clone(),
-                problem: id.map_or_else(|| single_files::problem_name(source), |id| slug(&id)),
+                problem: id.map_or_else(|| names::of_file(source), |id| slug(&id)),
                 alias: files::stem(source),
                 target: files::stem(source),
                 url,

@@ -89,7 +89,7 @@ impl Known {
     }
 }
 
-/// By the address, or else by the cases, or else by the name.
+/// By the address, or else by the cases, or else by the name, which may have been made longer.
 fn is_same_problem(name: &str, binary: &Binary, package: &Package) -> Result<bool> {
     let suite = Suite::without_shared_cases(name)?;
     Ok(match suite.config.url.as_ref().zip(binary.url.as_ref()) {
@@ -97,6 +97,7 @@ fn is_same_problem(name: &str, binary: &Binary, package: &Package) -> Result<boo
         None if !package.cases.is_empty() && !suite.cases.is_empty() => {
             shares_cases(name, package)?
         }
-        None => name.trim_start_matches("p-").starts_with(&binary.problem),
+        // Nothing but its place names a single file.
+        None => binary.is_example || name.contains(&binary.problem),
     })
 }

@@ -9,6 +9,7 @@ mod included;
 mod known;
 mod krate;
 mod locking;
+mod names;
 mod sidecar;
 mod single_files;
 mod store;

@@ -1,20 +1,18 @@
 //! Solutions that are no target of cargo: files for a bare `rustc`.
 
 use crate::layout;
-use crate::scaffold::names::slug;
+
 use anyhow::Result;
 use gavel_build::judges::Judge;
 use gavel_build::rust_text::{declared, tokens};
 use gavel_os::files;
-use gavel_workspace::contest::is_letter;
+
 use gavel_workspace::manifest::Manifest;
 use std::path::{Path, PathBuf};
 use toml::Table;
 
 /// What most judges compile.
 const EDITION: &str = "2021";
-/// Such a file leaves it to its folder to name the problem.
-const GENERIC_NAMES: [&str; 7] = ["main", "sol", "solution", "solve", "code", "answer", "src"];
 const HELPERS: &str = "gen generator brute checker check validator interactor tester vis template";
 /// Folders in which a package keeps programs of another kind.
 const HELPER_FOLDERS: [&str; 3] = ["tests", "benches", "templates"];
@@ -71,31 +69,4 @@ pub fn manifest(file: &Path, libraries: &[PathBuf]) -> Result<Manifest> {
     }
     let table = toml::toml! { package = { edition = EDITION } dependencies = dependencies };
     Ok(Manifest { name: String::new(), dir, table })
-}
-
-/// As much of the end of its path as says something: `1001/a.rs` is `1001-a`.
-pub fn problem_name(file: &Path) -> String {
-    let parts = file.with_extension("");
-    let parts = parts.iter().rev().map(|part| slug(&part.to_string_lossy()));
-    let mut telling =
-        parts.filter(|it| !it.is_empty() && it != "bin" && !GENERIC_NAMES.contains(&it.as_str()));
-    match telling.next().unwrap_or_default() {
-        letter if is_letter(&letter) => format!("{}-{letter}", telling.next().unwrap_or_default()),
-        name => name,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_file_is_named_by_the_end_of_its_path() {
-        for (file, name) in [
-            ("cf/1001/A.rs", "1001-a"),
-            ("cf/src/a/Way_Too_Long.rs", "way-too-long"),
-            ("cses/two sets/main.rs", "two-sets"),
-            ("abc100/b/src/solution.rs", "abc100-b"),
-        ] {
-            assert_eq!(super::problem_name(file.as_ref()), name);
-        }
-    }
 }

@@ -21,7 +21,7 @@ use gavel_os::{self as os, Cancel, files};
 use gavel_workspace::manifest::Manifest;
 use gavel_workspace::store::Store;
 use gavel_workspace::{Address, Goal, Workspace, crate_dir};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 struct Importer<'a> {
@@ -30,6 +30,8 @@ struct Importer<'a> {
     goal: Option<Goal>,
     store: Store,
     taken: Taken,
+    /// For the solutions that would share a name, by their source.
+    longer_names: HashMap<PathBuf, String>,
     known: Known,
     repositories: Repositories,
     /// The workspace's root, with all links followed.
@@ -53,6 +55,7 @@ pub fn store(
         goal,
         store: Store::open(workspace)?,
         taken: Taken::load()?,
+        longer_names: HashMap::new(),
         known: Known::load()?,
         repositories: Repositories::around(&archive.root)?,
         root: os::real_path(&workspace.root)?,
@@ -75,10 +78,12 @@ pub fn store(
             "--name is for one problem, and this holds several; `rename` changes a name later"
         );
     }
-    for (done, dir) in archive.packages.iter().enumerate() {
+    let contests = Vec::from_iter(archive.packages.iter().map(|dir| Contest::read(dir)));
+    importer.tell_apart(contests.iter().flatten());
+    for (done, (dir, contest)) in archive.packages.iter().zip(contests).enumerate() {
         Cancel::default().check()?;
         progress(done, archive.packages.len());
-        match Contest::read(dir) {
+        match contest {
             Ok(contest) => importer.add_contest(&contest, &BTreeSet::new()),
             Err(error) => {
                 importer.claimed.extend(beside::own_files(dir));
@@ -105,6 +110,12 @@ pub fn store(
 }
 
 impl Importer<'_> {
+    fn tell_apart<'a>(&mut self, contests: impl Iterator<Item = &'a Contest>) {
+        let wishes = contests.flat_map(|it| &it.binaries).filter_map(Binary::wish);
+        let names = super::names::tell_apart(wishes).into_iter();
+        self.longer_names.extend(names.map(|(source, name)| (source.to_owned(), name)));
+    }
+
     /// The files in `other_folders` belong to other solutions.
     fn add_contest(&mut self, contest: &Contest, other_folders: &BTreeSet<&Path>) {
         let is_own = |file: &&PathBuf| {
@@ -129,9 +140,12 @@ impl Importer<'_> {
             by_folder.entry(files::parent(file)).or_default().push(file.clone());
         }
         let folders = by_folder.keys().copied().collect();
-        for (dir, sources) in &by_folder {
+        let read = |sources: &Vec<PathBuf>| Contest::of_files(sources, &archive.libraries);
+        let contests = Vec::from_iter(by_folder.values().map(read));
+        self.tell_apart(contests.iter().flatten());
+        for (dir, contest) in by_folder.keys().zip(contests) {
             Cancel::default().check()?;
-            match Contest::of_files(sources, &archive.libraries) {
+            match contest {
                 Ok(contest) => self.add_contest(&contest, &folders),
                 Err(error) => self.fail(dir, &error),
             }
@@ -266,12 +280,13 @@ impl Importer<'_> {
         krate.dependencies.keys().for_each(|name| self.taken.add_package(name));
         // A second program for one problem is better known by its own name than by a number.
         let own_name = binary.is_check_program.then(|| names::slug(&binary.alias));
-        let mut wishes = [binary.problem.clone()].into_iter().chain(own_name);
+        let wish = self.longer_names.get(&binary.source).unwrap_or(&binary.problem);
+        let mut wishes = [wish.clone()].into_iter().chain(own_name);
         let name = match self.wanted_name {
             Some(name) => names::check(name).map(|()| name.to_owned())?,
             None => wishes
                 .find(|name| self.taken.objection(name).is_none())
-                .unwrap_or_else(|| self.taken.suggestion(&binary.problem)),
+                .unwrap_or_else(|| self.taken.suggestion(wish)),
         };
         let manifest = toml_editor::edit(&krate.manifest(&name), manifest_edit::inherit_lints)?;
         // The name of its file selects it anyway, through `imported-from`.
