@@ -1,5 +1,6 @@
 //! An import names its problems well, and leaves nothing out or merges it in silence.
 
+use crate::import_payloads::payload;
 use crate::layouts::package;
 use crate::sandbox::Sandbox;
 
@@ -22,4 +23,26 @@ fn a_name_comes_from_the_part_of_the_path_that_differs() {
     assert_eq!(sandbox.list("cases"), names);
     sandbox.write("../old/y22/day1/src/main.rs", printing("edited"));
     sandbox.run(&["import", "../old"]).exits(0).says("6 here already");
+}
+
+#[test]
+fn the_button_finds_a_solution_by_its_contest_and_letter_or_names_it() {
+    let sandbox = Sandbox::new();
+    for file in ["problem0999/problem0999c", "round998/c"] {
+        sandbox.write(&format!("../codeforces/{file}.rs"), printing(file));
+    }
+    sandbox.run(&["import", "../codeforces"]).exits(0);
+    let url = |contest: u32| format!("https://codeforces.com/contest/{contest}/problem/C");
+    let press = |contest: u32| {
+        sandbox.write("../page.json", payload("C. Tiny", &url(contest)).to_string());
+        sandbox.run(&["import", "../page.json"]).exits(0)
+    };
+    press(999).says("problem0999c exists already; added 1").says_on_stderr("problem0999c.rs");
+    press(998).says("created cf998c").says_on_stderr("set round998-c");
+    for dir in ["crates/cf998c", "cases/cf998c"] {
+        std::fs::remove_dir_all(sandbox.path(dir)).unwrap();
+    }
+    sandbox.run(&["set", "round998-c", &format!("url={}", url(998))]).exits(0);
+    press(998).says("round998-c exists already; added 1");
+    assert!(sandbox.read("cases/round998-c/problem.toml").contains("time-limit"));
 }

@@ -80,8 +80,7 @@ fn data_and_pages_find_the_problems_that_are_there() {
     sandbox.run(&["import", "../old"]).exits(0);
     import_page("Tiny Square", "https://cses.fi/problemset/task/1").says("tiny-square exists");
     assert!(sandbox.read("cases/tiny-square/problem.toml").contains("task/1"));
-    import_page("Two Sets", "https://cses.fi/problemset/task/2")
-        .says_on_stderr("--name my-two-sets");
+    import_page("Two Sets", "https://cses.fi/problemset/task/2").says_on_stderr("as my-two-sets;");
 }
 
 #[test]

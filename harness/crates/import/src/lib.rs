@@ -18,6 +18,7 @@ mod loose;
 pub mod naming;
 mod package;
 mod pairing;
+mod place;
 mod polygon;
 mod privacy;
 mod recognise;

@@ -3,6 +3,7 @@
 use super::fingerprints::{fingerprint, fingerprints};
 use super::naming::{Basis, FOLDER_PREFIX};
 use super::package::Package;
+use super::place::{self, Evidence};
 use crate::scaffold::names::slug;
 use anyhow::Result;
 use gavel_os::files;
@@ -13,12 +14,17 @@ use gavel_workspace::{Address, case_dir, contest, crate_dir, folders, same_page}
 
 pub enum Recognition {
     Clear(String),
+    /// An imported solution, known only by the path that it came from.
+    ByPath {
+        name: String,
+        path: String,
+    },
     /// The problems that it may belong to. Often there is none.
     Likely(Vec<String>),
 }
 
 pub fn recognise(package: &Package) -> Result<Recognition> {
-    let mut by_title = Vec::new();
+    let mut by_path = Vec::new();
     let mut likely = Vec::new();
     for name in folders("cases")?.into_iter().filter(|name| crate_dir(name).is_dir()) {
         let namesake = name == package.identity.name;
@@ -30,15 +36,20 @@ pub fn recognise(package: &Package) -> Result<Recognition> {
         let candidate = Candidate { name: &name, config: &config, package };
         if candidate.is_the_package()? {
             return Ok(Recognition::Clear(name));
-        } else if candidate.is_solution_of_the_page()? {
-            by_title.push(name);
-        } else if candidate.has_a_similar_name() {
-            likely.push(name);
+        }
+        match candidate.evidence_of_path() {
+            Evidence::Clear if shares_cases(&name, package)? => {
+                by_path.push((name, config.imported_from.unwrap_or_default()));
+            }
+            Evidence::None if !candidate.has_a_similar_name() => {}
+            _ => likely.push(name),
         }
     }
-    Ok(match &by_title[..] {
-        [only] => Recognition::Clear(only.clone()),
-        _ => Recognition::Likely([by_title, likely].concat()),
+    Ok(match <[_; 1]>::try_from(by_path) {
+        Ok([(name, path)]) => Recognition::ByPath { name, path },
+        Err(all) => {
+            Recognition::Likely(all.into_iter().map(|(name, _)| name).chain(likely).collect())
+        }
     })
 }
 
@@ -77,16 +88,22 @@ impl Candidate<'_> {
         id.is_some_and(|id| slug(&id) == self.name)
     }
 
-    /// An imported solution with neither page nor cases, whose file has the page's title or number.
-    fn is_solution_of_the_page(&self) -> Result<bool> {
-        let (Some(from), None) = (&self.config.imported_from, &self.config.url) else {
-            return Ok(false);
+    /// For an imported solution without a page: whether its path has the page's title, its number,
+    /// or its contest and letter.
+    fn evidence_of_path(&self) -> Evidence {
+        let Config { url, title, .. } = &self.package.settings;
+        let (Some(from), None, Some(url)) = (&self.config.imported_from, &self.config.url, url)
+        else {
+            return Evidence::None;
         };
-        let stem = letters_and_digits(&files::stem(from.trim_end_matches("/src/main.rs").as_ref()));
+        let file = from.trim_end_matches("/src/main.rs").trim_end_matches("/mod.rs");
+        let stem = letters_and_digits(&files::stem(file.as_ref()));
         let site = self.package.identity.id.strip_suffix(&stem).filter(|it| !it.is_empty());
         let has_its_number = site.is_some_and(|site| from.to_lowercase().contains(site));
-        let is_named = self.package.is_from_page() && self.names_of_package().contains(&stem);
-        Ok((is_named || has_its_number) && Suite::without_shared_cases(self.name)?.cases.is_empty())
+        match has_its_number || self.names_of_package().contains(&stem) {
+            true => Evidence::Clear,
+            false => place::evidence(from, url, title.as_deref().unwrap_or_default()),
+        }
     }
 
     /// One name ends with the other, and no URL tells the two apart.
@@ -117,8 +134,11 @@ impl Candidate<'_> {
 
     /// Some sites have several problems on one page, which the ids tell apart.
     fn is_on_page(&self, own: &str, imported: &str) -> bool {
-        let page_decides =
-            self.config.import_id.is_none() || self.package.identity.basis == Basis::Judge;
+        let has_no_other_title =
+            self.config.title.is_none() || self.config.title == self.package.settings.title;
+        let page_decides = self.config.import_id.is_none()
+            || self.package.identity.basis == Basis::Judge
+            || (self.config.imported_from.is_some() && has_no_other_title);
         (page_decides && same_page(own, imported))
             || (self.has_same_name() && is_task_list_of(own, imported))
     }

@@ -7,6 +7,7 @@ use crate::scaffold::names::{self, Taken};
 use crate::scaffold::{self, InputShape, Template, config_text};
 use crate::{config_edit, privacy};
 use anyhow::{Result, bail};
+use gavel_os::invocation::{program, shell_word};
 use gavel_os::{Cancel, files};
 use gavel_text as text;
 use gavel_workspace::cases::{Case, Data, Suite};
@@ -34,8 +35,13 @@ pub fn store(
         Some(name) => folders("crates")?.contains(name).then(|| name.to_owned()),
         None => match recognise(&package)? {
             Recognition::Clear(name) => Some(name),
+            Recognition::ByPath { name, path } => {
+                package
+                    .note(format!("{name} was taken for this problem, since it came from {path}"));
+                Some(name)
+            }
             Recognition::Likely(names) => {
-                package.notes.extend(advice_on_likely(&names));
+                package.notes.extend(advice_on_likely(&names, &package));
                 None
             }
         },
@@ -73,17 +79,35 @@ fn private_solutions(name: &str, package: &Package) -> Vec<String> {
     new.filter(|(_, data)| package.is_private(data)).map(|(path, _)| path.clone()).collect()
 }
 
-fn advice_on_likely(names: &[String]) -> Option<String> {
-    let options = text::list(names.iter().map(|name| format!("--name {name}")));
-    (!names.is_empty()).then(|| format!(
-        "if this belongs to a problem that you have, delete the new one's folders in crates/ and cases/, and import it again with {options}"
+/// The extension's button takes no `--name`, so there the address joins the two.
+fn advice_on_likely(names: &[String], package: &Package) -> Option<String> {
+    let first = names.first()?;
+    let again = match &package.settings.url {
+        Some(url) if package.is_from_page() => {
+            format!(
+                "run `{} set {first} {}`, and receive the page again",
+                program(),
+                shell_word(&format!("url={url}"))
+            )
+        }
+        _ => format!("and import it again with `--name {first}`"),
+    };
+    Some(format!(
+        "you may have this problem already, as {}; if so, delete the new one's folders in crates/ and cases/, {again}",
+        text::list(names)
     ))
 }
 
 /// A solution that came without its page gets the settings that it has none of.
 fn take_page(store: &mut Store, name: &str, package: &Package) -> Result<()> {
     let Ok(present) = Suite::without_cases(name).map(|it| it.config) else { return Ok(()) };
-    if present.url.is_some() || present.imported_from.is_none() || !package.is_from_page() {
+    let has_page = present.url.is_some() && present.title.is_some();
+    if has_page || present.imported_from.is_none() || !package.is_from_page() {
+        return Ok(());
+    }
+    let is_elsewhere =
+        |(own, new): (&String, &String)| !same_page(own, new) && !is_task_list_of(own, new);
+    if present.url.as_ref().zip(package.settings.url.as_ref()).is_some_and(is_elsewhere) {
         return Ok(());
     }
     let mut additions = config_text::additions(&package.settings, &present)?;
