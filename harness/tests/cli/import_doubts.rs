@@ -46,3 +46,13 @@ fn the_button_finds_a_solution_by_its_contest_and_letter_or_names_it() {
     press(998).says("round998-c exists already; added 1");
     assert!(sandbox.read("cases/round998-c/problem.toml").contains("time-limit"));
 }
+
+#[test]
+fn an_answer_beside_the_solutions_own_output_counts() {
+    let sandbox = Sandbox::new();
+    let cases = [("0.in", "3"), ("0.ans", "9"), ("0.out", "8")];
+    sandbox.write_all("../old/sum/testcases", &cases);
+    sandbox.write("../old/sum/sol.rs", printing("8"));
+    sandbox.run(&["import", "../old"]).exits(0).says_on_stderr("left out: testcases/0.out");
+    sandbox.run(&["test", "sum"]).exits(1).says("WA");
+}

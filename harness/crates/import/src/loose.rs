@@ -46,6 +46,10 @@ pub fn add_cases(folder: &Folder, package: &mut Package) -> Result<()> {
     if !orphans.is_empty() {
         package.note(format!("these answers have no input: {orphans}"));
     }
+    let outputs = gavel_text::list(pairs.values().flat_map(|it| it.own_output));
+    if !outputs.is_empty() {
+        package.note(format!("these files stand beside an answer, so they count as the solution's own output and were left out: {outputs}"));
+    }
     pairs.retain(|_, pair| pair.input.is_some());
     let shared = shared_folder(pairs.keys());
     let path = |file: &str| folder.root.join(file);

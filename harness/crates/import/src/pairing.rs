@@ -6,8 +6,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 const INPUT_WORDS: &str = "in inp input stdin infile indata question";
-const ANSWER_WORDS: &str =
-    "out outp output stdout outfile ans answer exp expect expected correct ok res result sol";
+const ANSWER_WORDS: &str = "ans answer exp expect expected correct ok";
+/// Also words for an answer. But some tools use them for what the solution printed last.
+const OUTPUT_WORDS: &str = "out outp output stdout outfile res result sol";
 /// Endings that tell nothing about a file but that it is data.
 const NEUTRAL_ENDINGS: [&str; 4] = ["txt", "text", "dat", "data"];
 const SEPARATORS: [char; 4] = ['.', '_', '-', ' '];
@@ -30,6 +31,20 @@ pub struct Reading {
 pub struct Pair<'a> {
     pub input: Option<&'a str>,
     pub answer: Option<&'a str>,
+    /// What the solution printed, as `1.out` is beside `1.ans`.
+    pub own_output: Option<&'a str>,
+}
+
+impl<'a> Pair<'a> {
+    fn add_answer(&mut self, file: &'a str) -> Result<()> {
+        let Some(twin) = self.answer.replace(file) else { return Ok(()) };
+        match (may_be_own_output(twin), may_be_own_output(file)) {
+            (true, false) => self.own_output = Some(twin),
+            (false, true) => (self.answer, self.own_output) = (Some(twin), Some(file)),
+            _ => bail!("both {twin} and {file} could be the answer of one case; remove one"),
+        }
+        Ok(())
+    }
 }
 
 /// By the names of the cases.
@@ -52,12 +67,13 @@ pub fn pair<'a>(files: &[&'a str]) -> Result<BTreeMap<String, Pair<'a>>> {
         };
         let case = case.strip_suffix(".in").unwrap_or(&case).to_owned();
         let pair = pairs.entry(case).or_default();
-        let (place, what) = match side {
-            Side::Input => (&mut pair.input, "input"),
-            Side::Answer => (&mut pair.answer, "answer"),
-        };
-        if let Some(twin) = place.replace(file) {
-            bail!("both {twin} and {file} could be the {what} of one case; remove one");
+        match side {
+            Side::Input => {
+                if let Some(twin) = pair.input.replace(file) {
+                    bail!("both {twin} and {file} could be the input of one case; remove one");
+                }
+            }
+            Side::Answer => pair.add_answer(file)?,
         }
     }
     // An input needs no word if its answer has one, as in Polygon's `01` and `01.a`.
@@ -153,12 +169,18 @@ fn words(text: &str) -> Vec<Range<usize>> {
 }
 
 fn side_of(word: &str) -> Option<Side> {
+    let is_answer = is_among(word, ANSWER_WORDS) || is_among(word, OUTPUT_WORDS);
+    is_among(word, INPUT_WORDS).then_some(Side::Input).or(is_answer.then_some(Side::Answer))
+}
+
+fn is_among(word: &str, words: &str) -> bool {
     let word = word.to_lowercase();
-    let is_among = |words: &str| {
-        words.split(' ').any(|it| it == word || (it.len() > 3 && word == format!("{it}s")))
-    };
-    let input = is_among(INPUT_WORDS).then_some(Side::Input);
-    input.or(is_among(ANSWER_WORDS).then_some(Side::Answer))
+    words.split(' ').any(|it| it == word || (it.len() > 3 && word == format!("{it}s")))
+}
+
+/// Whether the word that makes it an answer could also mean the solution's own output.
+pub fn may_be_own_output(file: &str) -> bool {
+    last_side_word(file).is_some_and(|(_, place)| is_among(&file[place], OUTPUT_WORDS))
 }
 
 fn without_neutral_ending(name: &str) -> &str {
@@ -202,8 +224,14 @@ mod tests {
     }
 
     #[test]
-    fn two_answers_for_one_input_are_refused() {
-        let error = pair(&["1.in", "1.out", "1.ans"]).err().unwrap().to_string();
-        assert!(error.contains("both 1.out and 1.ans"), "{error}");
+    fn of_two_answers_the_one_that_can_be_nothing_else_counts() {
+        for [output, answer] in [["1.out", "1.ans"], ["output1.txt", "expected_output1.txt"]] {
+            for files in [["1.in", output, answer], [answer, output, "1.in"]] {
+                let pair = &pair(&files).unwrap()["1"];
+                assert_eq!((pair.answer, pair.own_output), (Some(answer), Some(output)));
+            }
+        }
+        let error = pair(&["1.in", "1.out", "1.res"]).err().unwrap().to_string();
+        assert!(error.contains("both 1.out and 1.res"), "{error}");
     }
 }

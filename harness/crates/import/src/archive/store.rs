@@ -315,6 +315,7 @@ impl Importer<'_> {
         if !private.is_empty() || !package.private.is_empty() {
             self.tally.with_private_files.push(name.clone());
         }
+        self.tally.notes.extend(package.notes.iter().map(|note| format!("{name}: {note}")));
         let cases = package.cases.len();
         let settings = blueprint.config;
         let dependencies = krate.dependencies;
