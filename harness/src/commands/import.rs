@@ -4,7 +4,7 @@ use crate::cli::Import;
 use crate::commands::WRONG_CALL;
 use anyhow::{Result, ensure};
 use gavel_build::plan::{self, Plan, Solutions};
-use gavel_import::archive::{self, Archive, Tally};
+use gavel_import::archive::{self, Archive, Created, Tally};
 use gavel_import::checkout::{self, Checkout};
 use gavel_import::{self as import, Package, Stored};
 use gavel_os::invocation::{program, shell_word};
@@ -186,23 +186,27 @@ fn counts(tally: &Tally) -> Vec<String> {
         count(tally.created.len(), "solution"),
         count(cases, "case")
     )];
-    let mut add_group = |what: &str, belongs: fn(&Config, usize) -> bool| {
-        let members = tally.created.iter().filter(|it| belongs(&it.settings, it.cases));
+    let mut add_group = |what: &str, belongs: fn(&Created) -> bool| {
+        let members = tally.created.iter().filter(|it| belongs(it));
         let names: Vec<&str> = members.map(|it| it.name.as_str()).collect();
         lines.extend(
             (!names.is_empty()).then(|| format!("  {} {what}: {}", names.len(), list(names))),
         );
     };
-    add_group("ready to judge", |it, cases| {
-        cases > 0 && !it.interactive && it.undecided.is_empty()
+    add_group("with cases, not compiled yet", |it| {
+        it.cases > 0
+            && !it.lacks_answers
+            && !it.settings.interactive
+            && it.settings.undecided.is_empty()
     });
-    add_group("without cases", |it, cases| cases == 0 && !it.interactive);
-    add_group("interactive, needing `add-interactor`", |it, _| it.interactive);
-    add_group("with a checker, which now runs in the case directory", |it, _| {
-        it.checker.is_some() && !it.uses_ahc_tools()
+    add_group("with a case that has no answer", |it| it.lacks_answers && !it.settings.interactive);
+    add_group("without cases", |it| it.cases == 0 && !it.settings.interactive);
+    add_group("interactive, needing `add-interactor`", |it| it.settings.interactive);
+    add_group("with a checker, which now runs in the case directory", |it| {
+        it.settings.checker.is_some() && !it.settings.uses_ahc_tools()
     });
-    add_group("with AtCoder's tools", |it, _| it.uses_ahc_tools());
-    add_group("with something `undecided` in problem.toml", |it, _| !it.undecided.is_empty());
+    add_group("with AtCoder's tools", |it| it.settings.uses_ahc_tools());
+    add_group("with something `undecided` in problem.toml", |it| !it.settings.undecided.is_empty());
     let known = format!("here already, which gained {}", count(tally.added_cases, "case"));
     let helpers = format!("of a tool, or beside the solver: {}", list(&tally.helpers));
     let standalone =
@@ -243,17 +247,21 @@ fn advice(tally: &Tally) -> Vec<String> {
             "the archive has another version of these solutions, and yours stay".to_owned(),
         ),
         (
-            &tally.stray_programs,
+            &tally.leftovers.programs,
             format!(
                 "these files have a `main` but seem to be no solutions; `{program} import FILE` takes one"
             ),
         ),
-        (&tally.without_main, "these files have no `main`, so they were not imported".to_owned()),
+        (&tally.leftovers.without_main, "these files have no `main`, so they were not imported".to_owned()),
         (
-            &tally.stray_cases,
+            &tally.leftovers.inputs,
             format!(
-                "these case files belong to no solution; `{program} import FOLDER --name NAME` adds them to one"
+                "these inputs belong to no solution; `{program} add-case NAME --input FILE` adds one, and --private keeps it out of git"
             ),
+        ),
+        (
+            &tally.leftovers.other_samples,
+            "these files may hold samples, but in no form that Gavel reads, so they were not imported".to_owned(),
         ),
     ] {
         notes.extend((!names.is_empty()).then(|| format!("{what}: {}", list(names))));

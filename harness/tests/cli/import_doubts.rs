@@ -56,3 +56,24 @@ fn an_answer_beside_the_solutions_own_output_counts() {
     sandbox.run(&["import", "../old"]).exits(0).says_on_stderr("left out: testcases/0.out");
     sandbox.run(&["test", "sum"]).exits(1).says("WA");
 }
+
+#[test]
+fn the_input_of_a_day_comes_and_samples_of_any_format_are_named() {
+    let sandbox = Sandbox::new();
+    let files = [
+        ("day1/Cargo.toml", &*package("day1", "")),
+        ("day1/src/main.rs", &printing("1")),
+        ("day1/input.txt", "12"),
+        ("day1/testcases/a.toml", "[[cases]]"),
+        ("sets/Cargo.toml", &package("sets", "")),
+        ("sets/src/lib.rs", "pub mod dice;"),
+        ("sets/src/dice/mod.rs", &printing("2")),
+        ("sets/src/dice/input.txt", "3"),
+    ];
+    sandbox.write_all("../old", &files);
+    let run =
+        sandbox.run(&["import", "../old"]).exits(0).says("1 with a case that has no answer: day1");
+    run.says_on_stderr("imported: day1/testcases/a.toml")
+        .says_on_stderr(": sets/src/dice/input.txt");
+    assert_eq!(sandbox.read("cases/day1/1.in"), "12");
+}

@@ -33,7 +33,7 @@ fn single_files_come_with_what_lies_beside_them() {
     );
     let run = sandbox.run(&["import", "../old"]).exits(0).says("5 solutions with 3 cases");
     run.says_on_stderr("takes one: 1002/gen.rs")
-        .says_on_stderr("to one: 1002/input.txt")
+        .says_on_stderr("out of git: 1002/input.txt")
         .says_on_stderr("not imported: 1001/b.rs");
     assert_eq!(sandbox.list("cases"), ["abc9-a", "cf9a", "cf9b", "p-1001-a", "p-1002-a"]);
     sandbox.run(&["test", "A_Tiny", "1001"]).exits(0).says("2 cases (2 AC)");

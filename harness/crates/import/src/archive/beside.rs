@@ -44,8 +44,11 @@ pub fn add_cases(
     let in_suite: HashSet<&PathBuf> = package.case_files().collect();
     let own =
         case_files.iter().filter(|file| is_alone || names.iter().any(|name| is_named(file, name)));
-    // A bare input.txt and output.txt are those of the last run, whatever its problem and result.
-    let own = own.filter(|file| !["", "src"].contains(&case_name(file).as_str()));
+    let is_bare = |file: &str| ["", "src"].contains(&case_name(file).as_str());
+    // Beside an output or a single file, a bare input.txt is that of the last run, whatever its problem.
+    let is_of_last_run = binary.is_example
+        || case_files.iter().any(|file| is_bare(file) && pairing::may_be_own_output(file));
+    let own = own.filter(|file| !(is_of_last_run && is_bare(file)));
     let root = contest.dir.clone();
     let files = own.filter(|file| !in_suite.contains(&root.join(file))).cloned().collect();
     loose::add_cases(&Folder { root, files }, package)

@@ -5,17 +5,17 @@ use super::contest::{Binary, Contest};
 use super::heuristic::Repository;
 use super::known::{Known, Marks, Match};
 use super::krate::Crate;
-use super::single_files::is_program;
+use super::leftovers::Leftovers;
 use super::tally::{Created, Tally};
 use super::untouched::is_untouched;
 use super::{beside, check_program, locking, sidecar, suite};
 use crate::package::{GIGABYTE_OF_MEMORY, Package};
-use crate::pairing::{self, Side};
+
 use crate::privacy::{self, Repositories};
 use crate::scaffold::names::{self, Taken};
 use crate::scaffold::{self, Blueprint, MANIFEST, manifest_edit};
 use crate::store::{add_to, write};
-use crate::{layout, toml_editor};
+use crate::{layout, pairing, toml_editor};
 use anyhow::{Result, ensure};
 use gavel_os::{self as os, Cancel, files};
 use gavel_workspace::manifest::Manifest;
@@ -95,7 +95,7 @@ pub fn store(
         importer.add_single_files()?;
     }
     if archive.only_suite.is_none() && !archive.is_one_file {
-        importer.note_strays();
+        importer.tally.leftovers = Leftovers::of(archive, &importer.claimed);
     }
     for tools in &archive.lone_tools {
         let advice =
@@ -153,28 +153,6 @@ impl Importer<'_> {
         Ok(())
     }
 
-    fn note_strays(&mut self) {
-        let archive = self.archive;
-        let solution_folders =
-            BTreeSet::from_iter(archive.programs.iter().map(|it| files::parent(it)));
-        let homes = BTreeSet::from_iter(archive.packages.iter().chain([&archive.root]));
-        let homes = homes.into_iter().filter(|dir| archive.repository_of(dir).is_none());
-        for path in homes.flat_map(|dir| beside::own_files(dir)) {
-            let shown = files::relative(&path, &archive.root);
-            if self.claimed.contains(&path) {
-                continue;
-            } else if pairing::read_strictly(&shown).is_some_and(|it| it.side == Side::Input) {
-                self.tally.stray_cases.push(shown);
-            } else if is_program(&path) {
-                self.tally.stray_programs.push(shown);
-            } else if files::has_extension(&path, &["rs"])
-                && solution_folders.contains(files::parent(&path))
-            {
-                self.tally.without_main.push(shown);
-            }
-        }
-    }
-
     fn fail(&mut self, path: &Path, error: &anyhow::Error) {
         let inside = format!("{}{}", self.archive.root.display(), std::path::MAIN_SEPARATOR);
         let cause = format!("{error:#}").replace(&inside, "");
@@ -188,7 +166,7 @@ impl Importer<'_> {
         binary: &Binary,
         case_files: &[String],
     ) -> Result<()> {
-        self.claimed.insert(binary.source.clone());
+        self.claimed.extend(binary.suite.iter().chain([&binary.source]).cloned());
         let shown = files::relative(&binary.source, &self.archive.root);
         let repository = self.archive.repository_of(&binary.source);
         if repository.is_some_and(|it| it.solver != binary.source)
@@ -318,10 +296,13 @@ impl Importer<'_> {
         self.tally.notes.extend(package.notes.iter().map(|note| format!("{name}: {note}")));
         let cases = package.cases.len();
         let settings = blueprint.config;
+        let has_jury = settings.checker.is_some() || settings.interactor.is_some();
+        let lacks_answers = !has_jury && package.cases.iter().any(|case| case.answer.is_none());
         let dependencies = krate.dependencies;
         self.tally.created.push(Created {
             name: name.clone(),
             cases,
+            lacks_answers,
             settings,
             dependencies,
             written,

@@ -1,5 +1,6 @@
 //! What the import of an archive has done.
 
+use super::leftovers::Leftovers;
 use crate::scaffold;
 use gavel_workspace::config::Config;
 
@@ -17,11 +18,7 @@ pub struct Tally {
     pub ignored: Vec<String>,
     /// Check programs that judge themselves.
     pub standalone: Vec<String>,
-    /// Files with a `main` that seem to be no solution, and case files that belong to no solution.
-    pub stray_programs: Vec<String>,
-    pub stray_cases: Vec<String>,
-    /// Rust files beside the solutions that are no program, and no part of one.
-    pub without_main: Vec<String>,
+    pub leftovers: Leftovers,
     /// The other programs in the repository of a heuristic solver, and generated copies.
     pub helpers: Vec<String>,
     pub notes: Vec<String>,
@@ -33,6 +30,7 @@ pub struct Created {
     pub(super) written: scaffold::Written,
     pub name: String,
     pub cases: usize,
+    pub lacks_answers: bool,
     pub settings: Config,
     pub(super) dependencies: toml::Table,
 }
