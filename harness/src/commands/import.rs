@@ -247,7 +247,10 @@ fn advice(tally: &Tally) -> Vec<String> {
             "the archive has another version of these solutions, and yours stay".to_owned(),
         ),
         (
-            &tally.leftovers.programs,
+            &tally.with_build_steps,
+            "these solutions may not compile here, since their package has a build script, which did not come, or a procedural macro, which may read files that did not come".to_owned(),
+        ),
+        (&tally.leftovers.programs,
             format!(
                 "these files have a `main` but seem to be no solutions; `{program} import FILE` takes one"
             ),

@@ -77,3 +77,22 @@ fn the_input_of_a_day_comes_and_samples_of_any_format_are_named() {
         .says_on_stderr(": sets/src/dice/input.txt");
     assert_eq!(sandbox.read("cases/day1/1.in"), "12");
 }
+
+#[test]
+fn a_procedural_macro_of_the_archive_stays_one() {
+    let sandbox = Sandbox::new();
+    let files = [
+        ("Cargo.toml", &*package("days", "[lib]\nproc-macro = true")),
+        (
+            "src/lib.rs",
+            "use proc_macro::TokenStream;
+            #[proc_macro_attribute] pub fn entry(_: TokenStream, item: TokenStream) -> TokenStream { item }",
+        ),
+        ("src/bin/01.rs", &format!("#[days::entry] {}", printing("4"))),
+        ("inputs/01.in", "2"),
+        ("inputs/01.out", "4"),
+    ];
+    sandbox.write_all("../old", &files);
+    sandbox.run(&["import", "../old"]).exits(0).says_on_stderr("procedural macro");
+    sandbox.run(&["test-all"]).exits(0).says("1 AC");
+}

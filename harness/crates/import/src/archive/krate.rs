@@ -23,6 +23,8 @@ pub struct Crate {
     pub files: Files,
     pub origins: Origins,
     pub dependencies: Table,
+    /// It uses a procedural macro or a build script of its package, which may need other files.
+    pub has_build_steps: bool,
     edition: String,
     /// The features that the package turns on by default.
     features: BTreeSet<String>,
@@ -48,9 +50,12 @@ impl Crate {
         let mut dependencies = Table::new();
         let mut library = None;
         let used_library = manifest.library().filter(|it| named_crates(&files).contains(&it.name));
+        let is_macro = ["proc-macro", "proc_macro"]
+            .iter()
+            .any(|key| manifest.get(&["lib", key]).and_then(Value::as_bool) == Some(true));
         match &used_library {
-            // It is there to verify that library, which must therefore stay one.
-            Some(_) if binary.is_check_program => {
+            // A check program is there to verify that library, and a macro must be a package.
+            Some(_) if binary.is_check_program || is_macro => {
                 let entry =
                     Table::from_iter([("path".into(), files::route(&manifest.dir, home).into())]);
                 dependencies.insert(manifest.name.clone(), entry.into());
@@ -75,6 +80,8 @@ impl Crate {
             files,
             origins,
             dependencies,
+            has_build_steps: (is_macro && used_library.is_some())
+                || manifest.build_script().is_some(),
             features: default_features(manifest),
             edition,
             root_file,

@@ -290,6 +290,7 @@ impl Importer<'_> {
             |store: &mut Store, dir: &Path| write(store, dir, &[], package.cases.iter(), &package),
         )?;
         self.taken.add(&name);
+        self.tally.with_build_steps.extend(krate.has_build_steps.then(|| name.clone()));
         if !private.is_empty() || !package.private.is_empty() {
             self.tally.with_private_files.push(name.clone());
         }
