@@ -96,3 +96,18 @@ fn a_procedural_macro_of_the_archive_stays_one() {
     sandbox.run(&["import", "../old"]).exits(0).says_on_stderr("procedural macro");
     sandbox.run(&["test-all"]).exits(0).says("1 AC");
 }
+
+#[test]
+fn the_folders_of_a_contest_are_not_merged_in_silence() {
+    let sandbox = Sandbox::new();
+    let import = |dir: &str, stems: [&str; 2]| {
+        for (stem, ending) in stems.iter().flat_map(|stem| [(stem, "in"), (stem, "ans")]) {
+            sandbox.write(&format!("../{dir}/{stem}.{ending}"), stem);
+        }
+        sandbox.run(&["import", &format!("../{dir}")]).exits(0)
+    };
+    import("day1", ["apple/apple1", "road/road1"]);
+    import("day2", ["pear/1", "tree/1"]).says_on_stderr("pear, tree became one problem");
+    import("sizes", ["small/small1", "large/large1"]).says_on_stderr("became one problem");
+    assert_eq!(sandbox.list("cases"), ["apple", "day2", "road", "sizes"]);
+}

@@ -13,6 +13,9 @@ use std::path::{Path, PathBuf};
 
 type Reader = fn(&Folder, &mut Package) -> Result<()>;
 
+/// How the folder of one group of a problem's cases is often called.
+const GROUP_WORDS: &str = "sample example secret test group subtask small medium large big max min random hand corner edge input output";
+
 /// Each kind of package, by a file that it has.
 const LAYOUTS: [(&str, Reader); 7] = [
     ("problem.xml", polygon::read),
@@ -38,7 +41,24 @@ fn roots<'a>(dir: &'a Path, all: &'a [PathBuf]) -> BTreeSet<&'a Path> {
         return if marked.contains(dir) { BTreeSet::from([dir]) } else { marked };
     }
     let holders = all.iter().map(|file| files::parent(file));
-    holders.filter(|it| it.ends_with("in") || it.ends_with("test")).map(files::parent).collect()
+    let above_cases =
+        holders.filter(|it| it.ends_with("in") || it.ends_with("test")).map(files::parent);
+    let above_cases = BTreeSet::from_iter(above_cases);
+    if above_cases.is_empty() { named_folders(dir, all) } else { above_cases }
+}
+
+/// The folders of all cases, if each is like `road/road1.in`, and none is like a group of cases.
+fn named_folders<'a>(dir: &Path, all: &'a [PathBuf]) -> BTreeSet<&'a Path> {
+    let cases =
+        all.iter().filter(|file| pairing::read_strictly(&files::relative(file, dir)).is_some());
+    let folder_of_problem = |file: &'a PathBuf| {
+        let name = files::name(files::parent(file)).to_lowercase();
+        let is_group = name.contains(|it: char| it.is_ascii_digit())
+            || GROUP_WORDS.split(' ').any(|word| name.trim_end_matches('s') == word);
+        let is_named = files::name(file).to_lowercase().starts_with(&name);
+        (is_named && !is_group && files::parent(file) != dir).then(|| files::parent(file))
+    };
+    cases.map(folder_of_problem).collect::<Option<_>>().unwrap_or_default()
 }
 
 /// One package, or one for each problem of a contest. `origin` is the path to name them after.

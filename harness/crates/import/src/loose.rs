@@ -4,6 +4,7 @@ use super::folder::Folder;
 use super::package::{NoPackage, Package};
 use super::pairing;
 use anyhow::{Context, Result, ensure};
+use std::collections::BTreeSet;
 
 pub fn read(folder: &Folder, package: &mut Package) -> Result<()> {
     add_cases(folder, package)?;
@@ -17,9 +18,22 @@ pub fn read(folder: &Folder, package: &mut Package) -> Result<()> {
             folder.root.display()
         ))
     );
+    note_folders(package);
     package.set_time_limit(None);
     package.set_memory_limit(None);
     Ok(())
+}
+
+/// Nothing tells the groups of one problem from the problems of a contest.
+fn note_folders(package: &mut Package) {
+    let folders = package.cases.iter().filter_map(|case| Some(case.name.split_once('/')?.0));
+    let folders = BTreeSet::from_iter(folders);
+    if folders.len() > 1 {
+        let folders = gavel_text::list(folders);
+        package.note(format!(
+            "the cases of the folders {folders} became one problem; if these are several problems, delete it, and import each folder by itself"
+        ));
+    }
 }
 
 /// `0000.txt` and so on, or all files of a folder that is called `in`.
