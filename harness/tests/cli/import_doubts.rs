@@ -111,3 +111,24 @@ fn the_folders_of_a_contest_are_not_merged_in_silence() {
     import("sizes", ["small/small1", "large/large1"]).says_on_stderr("became one problem");
     assert_eq!(sandbox.list("cases"), ["apple", "day2", "road", "sizes"]);
 }
+
+#[test]
+fn what_cannot_be_imported_gets_the_step_that_works() {
+    let sandbox = Sandbox::new();
+    for (file, advice) in [("../d.tar.gz", "unpack it"), ("../d.pdf", "is not a folder")] {
+        sandbox.write(file, [0x1f, 0x8b, 8]);
+        let run = sandbox.run(&["import", file]).exits(2).says_on_stderr(advice);
+        assert!(!run.err.contains("UTF-8"));
+    }
+    let other = Sandbox::cold();
+    other.problem("p", r#"writeln!(writer, "1")?;"#);
+    other.case("p", "a", "", "1");
+    for dir in [".", "crates/p"] {
+        let run = sandbox.run(&["import", &other.path(dir).to_string_lossy()]).exits(2);
+        run.says_on_stderr("copy each problem's folders");
+    }
+    for dir in ["crates/p", "cases/p"] {
+        gavel_os::files::drafts::copy_tree(&other.path(dir), &sandbox.path(dir)).unwrap();
+    }
+    sandbox.run(&["test-all"]).exits(0).says("1 AC");
+}

@@ -34,9 +34,11 @@ mod yaml;
 pub use package::{NoPackage, Package};
 pub use store::{Stored, add_lacking_cases, store};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use gavel_os::{self as os, files};
 use std::path::Path;
+
+const OTHER_ARCHIVES: [&str; 8] = ["tar", "gz", "tgz", "bz2", "xz", "zst", "7z", "rar"];
 
 /// Reads the problems in a payload file, a folder or a zip. They may refer to files in `scratch`.
 pub fn read(path: &Path, scratch: &Path) -> Result<Vec<Package>> {
@@ -66,9 +68,20 @@ pub fn read(path: &Path, scratch: &Path) -> Result<Vec<Package>> {
         packages[0].notes.extend(notes);
         return Ok(packages);
     }
-    let payload = files::read_text(path).and_then(|text| companion::Payload::parse(&text));
-    let payload = payload.with_context(|| {
-        format!("{shown} is not a folder, a .zip, a .rs file with a `main`, or a Competitive Companion payload")
-    })?;
+    let refusal = || {
+        format!(
+            "{shown} is not a folder, a .zip, a .rs file with a `main`, or a Competitive Companion payload"
+        )
+    };
+    ensure!(
+        !files::has_extension(path, &OTHER_ARCHIVES),
+        "{shown} is a kind of archive that Gavel cannot open; unpack it, and import the folder"
+    );
+    let payload = match files::read_text(path) {
+        Ok(text) => companion::Payload::parse(&text).with_context(refusal)?,
+        // Advice on the encoding would not help with a PDF, say.
+        Err(_) if !files::has_extension(path, &["json", "rs"]) => bail!(refusal()),
+        Err(error) => return Err(error.context(refusal())),
+    };
     Ok(vec![payload.into_package()])
 }

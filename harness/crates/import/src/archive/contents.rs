@@ -4,7 +4,7 @@ use super::contest::{Contest, TOOL_FILES};
 use super::heuristic::Repository;
 use super::{beside, single_files, suite};
 use crate::{ahc, layout, pairing};
-use anyhow::Result;
+use anyhow::{Result, bail};
 use gavel_os::files;
 use gavel_workspace::manifest::Manifest;
 use std::path::{Path, PathBuf};
@@ -33,6 +33,7 @@ impl Archive {
             return Ok(Self::of_suite(&path));
         }
         let all = beside::files_in(&path, |_| true);
+        refuse_workspace(&path, &all)?;
         let manifests = all.iter().filter(|file| file.ends_with("Cargo.toml"));
         let mut packages: Vec<PathBuf> = manifests.map(|it| files::parent(it).into()).collect();
         let programs = single_files::among(&all, &path);
@@ -113,6 +114,22 @@ impl Archive {
             only_suite: Some(suite.into()),
             ..Self::default()
         })
+    }
+}
+
+/// Its problems would lose their settings, and bring a second `contest`.
+fn refuse_workspace(path: &Path, all: &[PathBuf]) -> Result<()> {
+    let is_workspace =
+        |dir: &&Path| dir.join("crates/contest/Cargo.toml").is_file() && dir.join("cases").is_dir();
+    let inside = all.iter().filter(|it| it.ends_with("Cargo.toml")).map(|it| files::parent(it));
+    let around =
+        path.ancestors().filter(|dir| path.is_dir() && path.starts_with(dir.join("crates")));
+    match inside.chain(around).find(is_workspace) {
+        Some(workspace) => bail!(
+            "{} is a Gavel workspace, which needs no import; copy each problem's folders in crates/ and cases/ to this workspace, with the libraries that it uses, and import other folders by themselves",
+            workspace.display()
+        ),
+        None => Ok(()),
     }
 }
 
