@@ -84,6 +84,8 @@ struct PageRun<'a> {
 
 #[derive(Serialize)]
 struct Details<'a> {
+    /// The result of the attempt that these belong to, if that is not the run's own.
+    later_result: Option<String>,
     message: Option<&'a str>,
     input: String,
     output: Cow<'a, str>,
@@ -220,8 +222,6 @@ fn page_run<'a>(
 ) -> PageRun<'a> {
     let index = run.index();
     let cases = || problem.cases.iter().map(|(input, _)| index.get(input));
-    let result =
-        |case: &&RunCase| case.score.map_or(case.verdict.clone(), |score| score.to_string());
     let share = |(case, best): (Option<&&RunCase>, &Option<Score>)| {
         problem.goal.relative(case.and_then(|it| it.score), *best) as f32
     };
@@ -237,10 +237,14 @@ fn page_run<'a>(
         failed: standing.failed,
         wall: report::scores::slowest(standing),
         remarks: ui::unpaint(&remarks.join(", ")),
-        results: cases().map(|case| case.map(result).unwrap_or_default()).collect(),
+        results: cases().map(|case| case.map(|it| result_text(it)).unwrap_or_default()).collect(),
         shares: cases().zip(bests).map(share).collect(),
         data: columns(problem, |input| Some(&index.get(input)?.data)),
     }
+}
+
+fn result_text(case: &RunCase) -> String {
+    case.score.map_or(case.verdict.clone(), |score| score.to_string())
 }
 
 fn columns<'a>(
@@ -265,6 +269,7 @@ fn details<'a>(problem: &ScoredProblem, latest: &'a Latest) -> Result<Vec<(usize
     for (at, (input, case)) in problem.cases.iter().enumerate() {
         let Some((order, kept)) = kept.get(input) else { continue };
         let entry = Details {
+            later_result: kept.later_attempt.as_ref().map(result_text),
             message: kept.message.as_deref(),
             input: String::from_utf8_lossy(&case.input.read()?).into_owned(),
             output: String::from_utf8_lossy(&kept.output),

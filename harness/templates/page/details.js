@@ -2,6 +2,7 @@
 
 /**
  * @typedef {object} Details
+ * @property {string | null} later_result
  * @property {string | null} message
  * @property {string} input
  * @property {string} output
@@ -41,11 +42,11 @@ function offerCopy(what, text) {
  * @param {number} at
  */
 function whatIsMissing(kept, at) {
-  const advice = `To add it, run “${overview.rerun} ${overview.cases[at].word}” and write this page again.`;
-  if (!kept) return `The output of this case was not kept. ${advice}`;
+  const advice = `run “${overview.rerun} ${overview.cases[at].word}” and write this page again.`;
+  if (!kept) return `The output of this case was not kept. To see that of a new attempt, ${advice}`;
   if (overview.why_no_pictures) return overview.why_no_pictures;
   const lacksPicture = !kept.picture && Object.values(keptCases ?? {}).some((other) => other?.picture);
-  return lacksPicture ? `This page has no picture of this case. ${advice}` : "";
+  return lacksPicture ? `This page has no picture of this case. To add it, ${advice}` : "";
 }
 
 /**
@@ -69,10 +70,14 @@ function showCase() {
   keptCases ??= JSON.parse(byId("kept").textContent);
   const kept = keptCases?.[at];
   const latest = runCalled(overview.latest);
-  const figures = Object.entries({ ...latest?.data, ...overview.fields }).filter(([, values]) => values[at] !== null);
-  byId("case-name").textContent = `Case ${overview.cases[at].name}${kept ? ` in the run “${overview.latest}”` : ""}`;
+  const ownResult = latest?.results[at] || "none";
+  const later = kept?.later_result;
+  const figures = Object.entries({ ...(later ? {} : latest?.data), ...overview.fields }).filter(([, values]) => values[at] !== null);
+  const source = later ? ", in a later attempt" : kept ? ` in the run “${overview.latest}”` : "";
+  byId("case-name").textContent = `Case ${overview.cases[at].name}${source}`;
   byId("case-results").textContent = [
-    `result: ${latest?.results[at] || "none"}`,
+    `result: ${later ?? ownResult}`,
+    ...(later ? [`in the run “${overview.latest}”: ${ownResult}`] : []),
     `best: ${overview.cases[at].best ?? "none"}`,
     ...figures.map(([field, values]) => `${field} = ${values[at]}`),
   ].join("  ·  ");

@@ -5,7 +5,7 @@ const { execFileSync } = require("node:child_process");
 const fs = require("node:fs");
 const os = require("node:os");
 const path = require("node:path");
-const { after, before, test } = require("node:test");
+const { after, before, beforeEach, test } = require("node:test");
 const { pathToFileURL } = require("node:url");
 const { chromium } = require("playwright-core");
 
@@ -63,6 +63,8 @@ before(async () => {
   page.on("request", (request) => request.url().includes("page.html") || trouble.push(request.url()));
 });
 
+beforeEach(() => page.setViewportSize({ width: 1280, height: 720 }));
+
 after(async () => {
   await browser?.close();
   fs.rmSync(root, { recursive: true });
@@ -88,16 +90,43 @@ function writeRandomRuns(template, random) {
   }
 }
 
+/** A scored problem with the inputs 1 to `cases`. Its `main` knows `n` and prints the value of `body`. */
+function scoredProblem(name, cases, body, settings = "") {
+  const read = "let n: f64 = contest::Scanner::new(std::io::stdin().lock()).read().unwrap();";
+  write("solver.rs", `fn main() { ${read} println!("{}", { ${body} }); }`);
+  gavel("new", name, "--from", "solver.rs");
+  write(`cases/${name}/check.sh`, 'cat > "$3/score.txt"; exit 42');
+  write(`cases/${name}/problem.toml`, `score = "max"\nchecker = { command = ["sh", "check.sh"], protocol = "kattis" }\n${settings}`);
+  for (let n = 1; n <= cases; n++) write(`cases/${name}/${n}.in`, `${n}\n`);
+}
+
+function gavelFailing(...args) {
+  assert.throws(() => gavel(...args), { status: 1 });
+}
+
+async function openCase(name) {
+  await page.getByRole("button", { name, exact: true }).click();
+  await page.locator("dialog[open]").waitFor();
+}
+
+async function closeCase() {
+  await page.getByRole("button", { name: "Close" }).click();
+  await page.waitForURL((url) => !url.hash.includes("case"));
+}
+
+/** The points of a plot's line, from left to right. A larger `y` is lower. */
+async function lineOf(plot) {
+  const points = (await plot.locator("polyline").getAttribute("points")).split(" ");
+  return points.map((point) => point.split(",").map(Number)).map(([x, y]) => ({ x, y }));
+}
+
 async function boxesOverlap(locator) {
   const boxes = await Promise.all((await locator.all()).map((it) => it.boundingBox()));
   return boxes.some((box, at) => at > 0 && box.x < boxes[at - 1].x + boxes[at - 1].width);
 }
 
 test("random workspaces get the figures and the words of the command", async () => {
-  gavel("new", "q", "--from", "solver.rs");
-  write("cases/q/check.sh", 'cat > "$3/score.txt"; exit 42');
-  write("cases/q/problem.toml", 'score = "max"\nchecker = { command = ["sh", "check.sh"], protocol = "kattis" }');
-  for (let n = 1; n <= 24; n++) write(`cases/q/${n}.in`, `${n}\n`);
+  scoredProblem("q", 24, '(1000.0 + n + contest::param("X", 0.0)) as u64');
   gavel("test", "q", "--save", "a");
   const template = fs.readFileSync(path.join(root, "crates/q/runs/a.toml"), "utf8");
   gavel("test", "q", "--param", "X=900");
@@ -175,8 +204,33 @@ test("each case shows its own picture without scripts, also in a narrow window",
     assert.ok((await picture.locator("svg").boundingBox()).width > 300);
     assert.ok((await page.locator("#stderr").boundingBox()).width > 300);
     assert.ok(!(await picture.locator("body").innerText()).includes("ran"));
-    await page.getByRole("button", { name: "Close" }).click();
-    await page.waitForURL((url) => !url.hash.includes("case"));
+    await closeCase();
+  }
+});
+
+test("details belong to the attempt whose result is shown, and a crash stays", async () => {
+  const luck = path.join(root, "luck.txt");
+  scoredProblem(
+    "attempts",
+    4,
+    `let luck: f64 = std::fs::read_to_string(r"${luck}").unwrap().parse().unwrap();
+    eprintln!("luck {luck}"); assert!(luck != n, "rare crash"); luck * 10.0`,
+  );
+  write("luck.txt", "1");
+  gavelFailing("test", "attempts", "--save", "first");
+  write("luck.txt", "2");
+  gavelFailing("test", "attempts", "--case", "[123]");
+  await open("attempts");
+  for (const [name, heading, result, stderr] of [
+    ["1", /in the run “first”/, /^result: RE/, /luck 1[^]*rare crash/],
+    ["2", /later attempt/, /^result: RE.*“first”: 10/, /luck 2[^]*rare crash/],
+    ["3", /in the run “first”/, /^result: 10/, /luck 1/],
+  ]) {
+    await openCase(name);
+    assert.match(await page.textContent("#case-name"), heading);
+    assert.match(await page.textContent("#case-results"), result);
+    assert.match(await page.textContent("#stderr"), stderr);
+    await closeCase();
   }
 });
 

@@ -62,7 +62,8 @@ impl KeptOutputs {
             let mut stderr = record.solution.stderr.bytes();
             stderr.drain(..stderr.len().saturating_sub(STDERR_BYTES));
             let output = record.output.clone().unwrap_or_default();
-            let kept = KeptCase { input, message: report.message.clone(), output, stderr };
+            let message = report.message.clone();
+            let kept = KeptCase { input, later_attempt: None, message, output, stderr };
             keeper.lock().offer(kept, case.input.size(), report.verdict.is_failure());
         }
         match self.paths.get(&case.name).zip(record.output.as_ref()) {

@@ -32,6 +32,8 @@ pub struct Origin {
 #[derive(Deserialize, Serialize)]
 pub struct KeptCase {
     pub input: Digest,
+    /// The result of this attempt, if it was made after the run.
+    pub later_attempt: Option<RunCase>,
     pub message: Option<String>,
     #[serde(skip)]
     pub output: Vec<u8>,
@@ -68,7 +70,8 @@ impl Keeper {
 
 impl Latest {
     /// A run of only some of the cases, by the same program, adds their outputs to the earlier one.
-    pub fn added_to(mut self, earlier: Option<Self>) -> Self {
+    /// A case that has one keeps it, unless only the new attempt failed.
+    pub fn added_to(self, earlier: Option<Self>) -> Self {
         let is_part_of = |earlier: &Self| {
             let inputs = earlier.run.index();
             (&earlier.origin, &earlier.run.params, earlier.run.scorer)
@@ -77,11 +80,24 @@ impl Latest {
                 && self.run.cases.len() < earlier.run.cases.len()
                 && self.run.cases.iter().all(|case| inputs.contains_key(&case.input))
         };
-        let Some(mut earlier) = earlier.filter(is_part_of) else { return self };
-        let renewed = self.run.index();
-        earlier.kept.retain(|case| !renewed.contains_key(&case.input));
-        self.kept.append(&mut earlier.kept);
-        Self { kept: self.kept, ..earlier }
+        let Some(earlier) = earlier.filter(is_part_of) else { return self };
+        let mut known = earlier.kept;
+        let mut kept = Vec::new();
+        let [old_results, new_results] = [&earlier.run, &self.run].map(Run::index);
+        for mut attempt in self.kept {
+            let Some(&result) = new_results.get(&attempt.input) else { continue };
+            attempt.later_attempt = Some(result.clone());
+            let old =
+                known.iter().position(|it| it.input == attempt.input).map(|at| known.remove(at));
+            let has_failed = |case: &KeptCase| {
+                let own = case.later_attempt.as_ref().or(old_results.get(&case.input).copied());
+                own.is_some_and(|it| it.score.is_none())
+            };
+            let stays = |old: &KeptCase| has_failed(old) || !has_failed(&attempt);
+            kept.push(old.filter(stays).unwrap_or(attempt));
+        }
+        kept.append(&mut known);
+        Self { kept, ..earlier }
     }
 
     /// Its file may have been renamed or replaced since.
