@@ -50,7 +50,7 @@ struct Overview<'a> {
     /// The labels of the old and the new run to compare first.
     compared: [Option<&'a str>; 2],
     latest: Option<&'a str>,
-    /// What to put before a case's `word`, to add that case to the latest run.
+    /// The command that repeats the latest run.
     rerun: String,
     /// What to put before the labels of two runs, to compare them.
     compare: String,
@@ -70,6 +70,8 @@ struct PageCase<'a> {
 #[derive(Serialize)]
 struct PageRun<'a> {
     label: &'a str,
+    /// For a shell. The run that is not saved has none.
+    word: Option<String>,
     relative: String,
     total: String,
     failed: usize,
@@ -211,7 +213,7 @@ fn rerun_command(problem: &ScoredProblem, latest: Option<&Latest>) -> String {
         .map(|(key, value)| flag("param", &format!("{key}={value}")));
     let flags: String =
         origins.map(|it| flag("solution", &it.solution)).into_iter().chain(params).collect();
-    format!("{} test {}{flags} --case", program(), problem.name)
+    format!("{} test {}{flags}", program(), problem.name)
 }
 
 fn page_run<'a>(
@@ -232,6 +234,7 @@ fn page_run<'a>(
     );
     PageRun {
         label: standing.label,
+        word: (standing.label != UNSAVED_LABEL).then(|| shell_word(standing.label)),
         relative: format!("{:.2}%", standing.relative),
         total: standing.score.to_string(),
         failed: standing.failed,

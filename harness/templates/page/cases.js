@@ -33,14 +33,12 @@ function figureColumn(name, values) {
  */
 function gainColumn(pair) {
   /** @param {number} at */
-  const isShared = (at) => pair.before.results[at] !== "" && pair.now.results[at] !== "";
-  /** @param {number} at */
-  const gain = (at) => (isShared(at) ? caseGain.of(pair, at) : 0);
+  const gain = (at) => (bothJudged(pair, at) ? caseGain.of(pair, at) : 0);
   return {
     key: "gain",
     heading: caseGain.name,
     rank: gain,
-    cell: (at) => element("td", [isShared(at) ? caseGain.text(gain(at)) : ""], `gain ${gainClass(gain(at))}`),
+    cell: (at) => element("td", [bothJudged(pair, at) ? caseGain.text(gain(at)) : ""], `gain ${gainClass(gain(at))}`),
   };
 }
 

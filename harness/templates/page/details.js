@@ -42,7 +42,7 @@ function offerCopy(what, text) {
  * @param {number} at
  */
 function whatIsMissing(kept, at) {
-  const advice = `run “${overview.rerun} ${overview.cases[at].word}” and write this page again.`;
+  const advice = `run “${overview.rerun} --case ${overview.cases[at].word}” and write this page again.`;
   if (!kept) return `The output of this case was not kept. To see that of a new attempt, ${advice}`;
   if (overview.why_no_pictures) return overview.why_no_pictures;
   const lacksPicture = !kept.picture && Object.values(keptCases ?? {}).some((other) => other?.picture);

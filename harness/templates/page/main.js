@@ -57,18 +57,25 @@ function gainPlots(pair) {
 }
 
 /** @param {Pair} pair */
+function commandToCompare({ before, now }) {
+  if (before.word === null || now.word === null) return `${overview.rerun} --against=${before.word ?? now.word}`;
+  const looksLikeFlag = [before, now].some((run) => run.label.startsWith("-"));
+  return `${overview.compare} ${looksLikeFlag ? "-- " : ""}${before.word} ${now.word}`;
+}
+
+/** @param {Pair} pair */
 function showComparison(pair) {
   const [old, fresh] = [pair.before.label, pair.now.label];
   const worded = overview.comparisons.find((it) => it.old === old && it.new === fresh);
   const absence =
     old === fresh
       ? "Choose two different runs."
-      : `There are too many runs to compare all of them here. Run “${overview.compare} ${old} ${fresh}” for this conclusion.`;
+      : `There are too many runs to test each pair for noise here. Run “${commandToCompare(pair)}” for this conclusion.`;
   byId("pair").textContent = `${fresh} against ${old}`;
   byId("verdict").textContent = worded?.verdict ?? "";
   byId("verdict").className = CONCLUSION_CLASSES[worded?.conclusion ?? ""] ?? "";
   byId("gain").textContent = worded?.gain ?? absence;
-  byId("tally").textContent = worded?.tally ?? "";
+  byId("tally").textContent = worded?.tally ?? (old === fresh ? "" : tallyOf(pair));
   byId("caveat").textContent = worded?.warnings.join("\n") ?? "";
   byId("plots").replaceChildren(...gainPlots(pair));
 }

@@ -1,9 +1,10 @@
-// What Gavel has worked out. The only figure that the page works out itself is the gain of one case.
+// What Gavel has worked out. The page works out only the gain of one case, and counts wins and losses.
 
 /**
  * @typedef {Record<string, (number | null)[]>} Columns
  * @typedef {object} Run
  * @property {string} label
+ * @property {string | null} word
  * @property {string} relative
  * @property {string} total
  * @property {number} failed
@@ -87,6 +88,21 @@ function goTo(key, value) {
  */
 function hasScore(run, at) {
   return !isNaN(parseFloat(run.results[at]));
+}
+
+/**
+ * @param {Pair} pair
+ * @param {number} at
+ */
+function bothJudged({ before, now }, at) {
+  return before.results[at] !== "" && now.results[at] !== "";
+}
+
+/** @param {Pair} pair */
+function tallyOf(pair) {
+  const signs = positions.filter((at) => bothJudged(pair, at)).map((at) => Math.sign(relativeGain(pair, at)));
+  const [wins, ties, losses] = [1, 0, -1].map((sign) => signs.filter((it) => it === sign).length);
+  return `${wins} win${wins === 1 ? "" : "s"}, ${ties} tie${ties === 1 ? "" : "s"}, ${losses} loss${losses === 1 ? "" : "es"}`;
 }
 
 /**

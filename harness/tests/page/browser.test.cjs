@@ -234,6 +234,25 @@ test("details belong to the attempt whose result is shown, and a crash stays", a
   }
 });
 
+test("among very many runs, any pair has its tally and a command that runs", async () => {
+  scoredProblem("many", 100, "n");
+  gavel("test", "many", "--save", "beam 0");
+  const template = fs.readFileSync(path.join(root, "crates/many/runs/beam 0.toml"), "utf8");
+  const random = randomFrom(5);
+  for (let run = 1; run < 60; run++) {
+    // These two are the worst, and so the last to be compared.
+    const label = { 1: "-it's 1", 2: "beam 2" }[run] ?? `${run}`;
+    write(`crates/many/runs/${label}.toml`, template.replace(/^score = .*/gm, () => `score = "${random(4) + (run < 3 ? 1 : 9)}"`));
+  }
+  await open("many");
+  await page.getByLabel("-it's 1 as the old run").check();
+  await page.getByLabel("beam 2 as the new run").check();
+  await page.getByText("beam 2 against -it's 1").waitFor();
+  const [, words] = (await page.textContent("#gain")).match(/“gavel (.*)”/);
+  const printed = execFileSync("sh", ["-c", `"$GAVEL" ${words}`], { cwd: root, encoding: "utf8" });
+  assert.equal(printed.split("\n")[0], `against -it's 1: ${await page.textContent("#tally")}`);
+});
+
 test("a case shows its stderr as text, and can be copied", async () => {
   await open();
   await page.getByRole("button", { name: "3", exact: true }).click();
