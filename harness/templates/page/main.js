@@ -40,17 +40,36 @@ function showRuns() {
   byId("runs").replaceChildren(overview.runs.length > 0 ? table : "There are no runs yet.");
 }
 
+/**
+ * @param {Pair} pair
+ * @param {number} at
+ * @returns {Dot["edge"]}
+ */
+function failureEdge({ before, now }, at) {
+  if (!hasScore(now, at)) return "bottom";
+  return hasScore(before, at) ? undefined : "top";
+}
+
+/**
+ * What the new run printed, or else the old one, since a run that crashes may print nothing.
+ * @param {Pair} pair
+ * @returns {Columns}
+ */
+function dataOf({ before, now }) {
+  const names = Object.keys({ ...before.data, ...now.data });
+  return Object.fromEntries(names.map((name) => [name, positions.map((at) => now.data[name]?.[at] ?? before.data[name]?.[at] ?? null)]));
+}
+
 /** @param {Pair} pair */
 function gainPlots(pair) {
-  const figures = Object.entries({ ...overview.fields, ...pair.before.data, ...pair.now.data, ...overview.fields });
+  const figures = Object.entries({ ...overview.fields, ...dataOf(pair), ...overview.fields });
   if (figures.length < 2) figures.push(["the best score", overview.cases.map(({ best }) => (best ? Number(best) : null))]);
-  // A failure is a gain of 100%, which would flatten all else.
-  const passed = positions.filter((at) => hasScore(pair.before, at) && hasScore(pair.now, at));
+  const shared = positions.filter((at) => bothJudged(pair, at));
   return figures.flatMap(([field, values]) => {
-    const dots = passed.flatMap((at) => {
+    const dots = shared.flatMap((at) => {
       const [x, y, { name }] = [values[at], caseGain.of(pair, at), overview.cases[at]];
-      const title = `${name}: ${caseGain.text(y)}`;
-      return x === null ? [] : [{ x, y, title, className: gainClass(y), open: () => goTo("case", name) }];
+      const title = `${name}: ${caseGain.text(y)}, from ${pair.before.results[at]} to ${pair.now.results[at]}`;
+      return x === null ? [] : [{ x, y, edge: failureEdge(pair, at), title, className: gainClass(y), open: () => goTo("case", name) }];
     });
     return dots.length > 0 ? [scatter({ name: `${caseGain.name} by ${field}`, unit: caseGain.unit }, dots)] : [];
   });

@@ -3,14 +3,16 @@
 /**
  * @typedef {object} Dot
  * @property {number} x
- * @property {number} y
+ * @property {number | null} y Without it, the dot has no part in the line.
+ * @property {"top" | "bottom"} [edge] A failure is a cross beyond that edge, so that it does not stretch the axis.
  * @property {string} title
  * @property {string} className
  * @property {() => void} [open]
-  * @typedef {AxisKind & { name: string, unit: string }} Axis `unit` is that of y.
-*/
+ * @typedef {AxisKind & { name: string, unit: string }} Axis `unit` is that of y.
+ * @typedef {{ x: number, y: number }} Point
+ */
 
-const PLOT = { width: 320, floor: 180, right: 18, top: 8, letter: 6.2, longestChoice: 18 };
+const PLOT = { width: 320, floor: 180, right: 18, top: 8, edge: 14, letter: 6.2, longestChoice: 18 };
 
 /**
  * @param {string} tag
@@ -31,11 +33,11 @@ function mean(values) {
 
 /**
  * The means of up to ten parts, in which equal values of x stay together.
- * @param {Dot[]} dots
+ * @param {Point[]} dots
  */
 function trend(dots) {
   const size = Math.max(5, dots.length / 10);
-  /** @type {Dot[][]} */
+  /** @type {Point[][]} */
   const parts = [[]];
   for (const dot of [...dots].sort((left, right) => left.x - right.x)) {
     const part = parts[parts.length - 1];
@@ -65,8 +67,11 @@ function lowerLabel({ label }, x, isSlanted) {
  */
 function scatter(axis, given) {
   const across = axisOf(given.map((dot) => dot.x), axis);
-  const up = axisOf([0, ...given.map((dot) => dot.y)], {});
   const dots = given.map((dot) => ({ ...dot, x: axis.log ? Math.log10(dot.x) : dot.x }));
+  const line = axis.choices ? [] : trend(dots.flatMap(({ x, y }) => (y === null ? [] : [{ x, y }])));
+  const up = axisOf([0, ...[...dots.filter((dot) => !dot.edge), ...line].map((point) => point.y ?? 0)], {});
+  const [above, below] = ["top", "bottom"].map((edge) => (dots.some((dot) => dot.edge === edge) ? PLOT.edge : 0));
+  const edges = { top: PLOT.top + PLOT.edge / 3, bottom: PLOT.floor - PLOT.edge / 3 };
   /** @param {Tick[]} ticks */
   const widest = (ticks) => PLOT.letter * Math.max(1, ...ticks.map((tick) => tick.label.length));
   const left = Math.max(44, widest(up.ticks) + 18);
@@ -76,7 +81,7 @@ function scatter(axis, given) {
   /** @param {number} value */
   const x = (value) => left + across.share(value) * room;
   /** @param {number} value */
-  const y = (value) => PLOT.floor - up.share(value) * (PLOT.floor - PLOT.top);
+  const y = (value) => PLOT.floor - below - up.share(value) * (PLOT.floor - below - PLOT.top - above);
   const plot = shape("svg", { viewBox: `0 0 ${PLOT.width} ${height}`, role: "img", "aria-label": axis.name });
   for (const { value, label } of up.ticks) {
     plot.append(
@@ -86,12 +91,14 @@ function scatter(axis, given) {
   }
   plot.append(...across.ticks.map((tick) => lowerLabel(tick, x(tick.value), isSlanted)));
   for (const dot of dots) {
-    const spot = { cx: x(dot.x), cy: y(dot.y), r: dots.length > 300 ? 1.6 : 3 };
-    const circle = shape("circle", { ...spot, class: dot.className }, shape("title", {}, dot.title));
-    if (dot.open) circle.addEventListener("click", dot.open);
-    plot.append(circle);
+    const spot = { cx: x(dot.x), cy: y(dot.y ?? 0), r: dots.length > 300 ? 1.6 : 3 };
+    const mark = dot.edge
+      ? shape("path", { d: `M${spot.cx - 3} ${edges[dot.edge] - 3}l6 6m0 -6l-6 6`, class: `failure ${dot.className}` })
+      : shape("circle", { ...spot, class: dot.className });
+    mark.append(shape("title", {}, dot.title));
+    if (dot.open) mark.addEventListener("click", dot.open);
+    plot.append(mark);
   }
-  const line = trend(dots).map((point) => `${x(point.x)},${y(point.y)}`);
-  if (!axis.choices) plot.append(shape("polyline", { points: line.join(" ") }));
+  plot.append(shape("polyline", { points: line.map((point) => `${x(point.x)},${y(point.y)}`).join(" ") }));
   return element("figure", [plot, element("figcaption", [axis.name])]);
 }

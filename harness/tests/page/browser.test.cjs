@@ -253,6 +253,22 @@ test("among very many runs, any pair has its tally and a command that runs", asy
   assert.equal(printed.split("\n")[0], `against -it's 1: ${await page.textContent("#tally")}`);
 });
 
+test("a group in which the new run crashes is the lowest part of the line", async () => {
+  scoredProblem(
+    "crashes",
+    40,
+    `let new = contest::param("NEW", 0.0); assert!(new == 0.0 || n <= 30.0 || n % 2.0 == 0.0); 1000.0 + new * n`,
+    'fields = ["N"]',
+  );
+  gavel("test", "crashes", "--save", "old");
+  gavelFailing("test", "crashes", "--save", "new", "--param", "NEW=1");
+  await open("crashes", "old", "new");
+  const plot = page.locator("figure", { hasText: "by N" });
+  assert.equal(await plot.locator(".failure.loss").count(), 5);
+  const line = await lineOf(plot);
+  assert.ok(line.slice(0, -2).every(({ y }) => y < line.at(-1).y), JSON.stringify(line));
+});
+
 test("a case shows its stderr as text, and can be copied", async () => {
   await open();
   await page.getByRole("button", { name: "3", exact: true }).click();
