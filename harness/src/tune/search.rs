@@ -101,6 +101,14 @@ impl Search {
         self.observations.push(observation);
     }
 
+    /// The trials that failed a case which another run passed.
+    pub fn failing_trials(&self) -> HashSet<usize> {
+        let (passes, failures): (Vec<&Observation>, _) =
+            self.observations.iter().partition(|it| it.score.is_some());
+        let passable = HashSet::<usize>::from_iter(passes.iter().map(|it| it.case));
+        failures.iter().filter(|it| passable.contains(&it.case)).map(|it| it.trial).collect()
+    }
+
     /// `progress` is the share of the budget that is used. `None` if no run is worth making now.
     pub fn ask(&mut self, progress: f64) -> Result<Option<Task>> {
         if self.observations.len() as f64 > self.fitted_runs as f64 * (1.0 + REFIT_GROWTH) {

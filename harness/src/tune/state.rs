@@ -34,6 +34,7 @@ pub struct TrialSummary {
     runs: usize,
     is_winner: bool,
     is_behind: bool,
+    has_failed: bool,
 }
 
 impl State {
@@ -97,12 +98,14 @@ impl State {
 
     pub fn summaries(&self) -> Vec<TrialSummary> {
         let Some(winner) = self.search.winner() else { return Vec::new() };
+        let failing = self.search.failing_trials();
         let summaries = self.search.estimates.ranked.iter().map(|&estimate| TrialSummary {
             values: self.values(estimate.trial),
             gain: estimate.quality - winner.quality,
             runs: estimate.runs,
             is_winner: estimate.trial == winner.trial,
             is_behind: self.search.is_clearly_behind(estimate, winner),
+            has_failed: failing.contains(&estimate.trial),
         });
         summaries.collect()
     }

@@ -269,6 +269,23 @@ test("a group in which the new run crashes is the lowest part of the line", asyn
   assert.ok(line.slice(0, -2).every(({ y }) => y < line.at(-1).y), JSON.stringify(line));
 });
 
+test("trials that fail are marked apart, and stay out of the line and the axis", async () => {
+  scoredProblem(
+    "cliff",
+    30,
+    `let x = contest::param("X", 0.0); assert!(x < 6.0); 1000.0 + n + 5.0 * x`,
+    "[tune]\nX = { min = 0, max = 10 }",
+  );
+  gavel("tune", "cliff", "--runs", "200");
+  await open("cliff");
+  const plot = page.locator("#trials figure");
+  const [failed, passed] = [await plot.locator(".failure").count(), await plot.locator("circle").count()];
+  assert.ok(failed > (failed + passed) / 10, `${failed} failed, ${passed} passed`);
+  const line = await lineOf(plot);
+  assert.ok(line.every(({ y }, at) => at === 0 || y <= line[at - 1].y), JSON.stringify(line));
+  assert.ok(line[0].y - line.at(-1).y > 50, JSON.stringify(line));
+});
+
 test("a case shows its stderr as text, and can be copied", async () => {
   await open();
   await page.getByRole("button", { name: "3", exact: true }).click();
