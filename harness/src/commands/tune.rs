@@ -2,15 +2,15 @@
 
 use crate::cli::{PlainFormat, Tune};
 use crate::tune::wording::{assignments, verdict};
-use crate::tune::{self, Check, Limits, Progress, Runner, Tuning, Values};
+use crate::tune::{self, Check, Limits, Progress, Runner, Subject, Tuning, Values};
 use anyhow::{Result, ensure};
 use gavel_build::Built;
 use gavel_build::plan::{Profile, Selection, Solutions};
 use gavel_judge::cluster::{Detail, Solution};
 use gavel_judge::engine::Engine;
-use gavel_judge::history::ScoredProblem;
 use gavel_judge::history::comparison::{Comparison, Conclusion};
 use gavel_judge::history::summary::ComparisonSummary;
+use gavel_judge::history::{Digest, ScoredProblem};
 use gavel_judge::report::json;
 use gavel_os::invocation::{program, shell_word};
 use gavel_os::ui::{self, BOLD, YELLOW, paint};
@@ -91,6 +91,14 @@ pub fn tune(workspace: &Workspace, args: &Tune) -> Result<u8> {
         tuning.check(runner, |done, total| countdown.show(done, total, "runs against the defaults"))
     });
     let check = if os::interrupted() { None } else { Some(checked?) };
+    if check.is_some() {
+        tuning.end(Subject {
+            solution: selection.solutions,
+            params: plan.settings.params.clone(),
+            is_on_cluster: cluster.is_some(),
+            search_key: Digest(key),
+        })?;
+    }
     conclude(&problem, tuning.progress(), check.as_ref(), args.format).map(|()| 0)
 }
 

@@ -163,7 +163,7 @@ pub fn render(
         rerun: rerun_command(problem, latest.as_ref()),
         compare: format!("{} scores {}", program(), problem.name),
         why_no_pictures,
-        tuning: tune::summary(engine.workspace, problem),
+        tuning: tune::summary(engine, owner, problem),
     };
     Ok([
         FRAME,

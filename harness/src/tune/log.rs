@@ -1,5 +1,6 @@
 //! All that a search has done, as a file to which each step adds a line of JSON.
 
+use super::Subject;
 use super::search::Trial;
 use anyhow::{Context, Result, ensure};
 use gavel_judge::history::RunCase;
@@ -35,6 +36,8 @@ pub enum Entry {
         trial: Option<usize>,
         result: RunCase,
     },
+    /// The check is complete. It holds only while no other line follows.
+    End(Subject),
 }
 
 pub struct Log {

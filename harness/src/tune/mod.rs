@@ -8,24 +8,26 @@ mod runner;
 mod sampler;
 mod search;
 mod state;
+mod summary;
 pub mod wording;
 
 pub use key::search_key;
-pub use state::{TrialSummary, Values};
+pub use state::Values;
+pub use summary::{Subject, Summary, summary};
 
 use anyhow::{Context, Result, bail};
 use budget::Budget;
-use gavel_judge::history::comparison::{Comparison, Conclusion};
+
 use gavel_judge::history::interval::FEWEST_DIFFERING;
 use gavel_judge::history::{Digest, Params, Run, ScoredProblem};
 use gavel_judge::results::CaseResult;
-use gavel_os::{files, ui};
+use gavel_os::files;
 use gavel_workspace::Workspace;
 use gavel_workspace::cases::Case;
-use gavel_workspace::parameter::{Parameter, as_text};
+use gavel_workspace::parameter::as_text;
 use log::{Entry, Log};
 pub use runner::Runner;
-use serde::Serialize;
+
 use state::State;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -62,42 +64,6 @@ pub struct Progress {
 pub struct Check {
     pub defaults: Run,
     pub winner: Run,
-}
-
-/// The latest search of a problem.
-#[derive(Serialize)]
-pub struct Summary {
-    parameters: Vec<(String, Parameter)>,
-    trials: Vec<TrialSummary>,
-    /// In words, as `tune` printed it.
-    conclusion: Vec<String>,
-    is_confirmed: bool,
-}
-
-pub fn summary(workspace: &Workspace, problem: &ScoredProblem) -> Option<Summary> {
-    let entries = log::read(&log::latest(workspace, &problem.name)?).ok()?;
-    let Entry::Start { measure, .. } = entries.first()? else { return None };
-    let state = State::of(&entries, 0).ok()?;
-    let winner = state.search.winner()?.trial;
-    let check = state.check_of(winner);
-    let comparison = Comparison::new(*measure, &check.defaults, &check.winner);
-    let is_current = *measure == problem.measure();
-    let mut conclusion =
-        vec![format!("the best values: {}", wording::assignments(&state.values(winner)).join(" "))];
-    conclusion.extend(match comparison.pairs.len() {
-        _ if !is_current => {
-            vec!["nothing is confirmed: `score` or `ranking` has changed since this search".into()]
-        }
-        0 => vec!["nothing is confirmed: the search was interrupted".into()],
-        _ => wording::verdict(&comparison).iter().map(|line| ui::unpaint(line.trim())).collect(),
-    });
-    let is_confirmed = is_current && comparison.conclusion == Conclusion::Better;
-    Some(Summary {
-        trials: state.summaries(),
-        parameters: state.parameters,
-        conclusion,
-        is_confirmed,
-    })
 }
 
 impl State {
@@ -255,6 +221,11 @@ impl<'a> Tuning<'a> {
             self.record(&Entry::Check { trial, result: result_of(&runner.next()?)? })?;
         }
         Ok(self.state.check_of(winner))
+    }
+
+    /// Notes that the check has run to its end.
+    pub fn end(&mut self, subject: Subject) -> Result<()> {
+        self.log.add(&Entry::End(subject))
     }
 
     fn record(&mut self, entry: &Entry) -> Result<()> {

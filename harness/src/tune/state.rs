@@ -61,7 +61,7 @@ impl State {
     pub fn apply(&mut self, entry: &Entry) -> Result<()> {
         const DAMAGED: &str = "the log of the search is damaged; give another --seed";
         match entry {
-            Entry::Start { .. } => {}
+            Entry::Start { .. } | Entry::End(_) => {}
             Entry::Trial(trial) => {
                 ensure!(trial.point.len() == self.parameters.len(), DAMAGED);
                 self.search.add_trial(trial.clone());

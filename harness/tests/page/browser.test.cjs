@@ -1,7 +1,7 @@
 // The page of `scores --html` in headless Chromium. GAVEL and CHROMIUM name the two programs.
 
 const assert = require("node:assert/strict");
-const { execFileSync } = require("node:child_process");
+const { execFileSync, spawnSync } = require("node:child_process");
 const fs = require("node:fs");
 const os = require("node:os");
 const path = require("node:path");
@@ -284,6 +284,40 @@ test("trials that fail are marked apart, and stay out of the line and the axis",
   const line = await lineOf(plot);
   assert.ok(line.every(({ y }, at) => at === 0 || y <= line[at - 1].y), JSON.stringify(line));
   assert.ok(line[0].y - line.at(-1).y > 50, JSON.stringify(line));
+});
+
+test("a search is confirmed only after its whole check, and while the solver is the same", async () => {
+  const [count, stop] = ["count.txt", "stop.txt"].map((name) => path.join(root, name));
+  scoredProblem(
+    "hill",
+    45,
+    // Only the check runs the defaults. In their ninth run, the solver interrupts `tune`.
+    `if std::env::var("X").is_err() {
+      let runs = std::fs::read_to_string(r"${count}").unwrap_or_default() + ".";
+      std::fs::write(r"${count}", &runs).unwrap();
+      if runs.len() == 9 {
+        let id = std::fs::read_to_string(r"${stop}").unwrap();
+        std::process::Command::new("sh").args(["-c", &format!("kill -INT {id}")]).status().unwrap();
+      }
+    }
+    1000.0 + n + 5.0 * contest::param("X", 0.0)`,
+    "[tune]\nX = { min = 1, max = 10 }",
+  );
+  const tune = () => spawnSync("sh", ["-c", 'echo $$ > stop.txt; exec "$GAVEL" tune hill --runs 300 -j 1'], { cwd: root, encoding: "utf8" }).stdout;
+  const shows = async (words, isGreen) => {
+    await open("hill");
+    assert.match(await page.locator("#tuned p").last().textContent(), words);
+    assert.equal(await page.locator(".confirmed").count(), Number(isGreen));
+  };
+  assert.match(tune(), /interrupted, so nothing is confirmed/);
+  await shows(/^nothing is confirmed/, false);
+  assert.match(tune(), /^confirmed/m);
+  await shows(/^confirmed/, true);
+  const source = fs.readFileSync(path.join(root, "crates/hill/src/main.rs"), "utf8");
+  write("crates/hill/src/main.rs", source.replace("+ 5.0", "- 5.0"));
+  await shows(/^out of date/, false);
+  write("crates/hill/src/main.rs", source);
+  await shows(/^confirmed/, true);
 });
 
 test("a case shows its stderr as text, and can be copied", async () => {

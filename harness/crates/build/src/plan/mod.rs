@@ -30,7 +30,7 @@ pub const MAIN: &str = "main";
 /// The folder in `solutions/` whose files a Python solution can import.
 pub const PYTHON_MODULES: &str = "include";
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq, serde::Deserialize, serde::Serialize)]
 pub enum Solutions {
     #[default]
     Main,
