@@ -11,7 +11,10 @@
 const ROW_HEIGHT = 26;
 /** Beyond each edge, so that the Tab key always finds a next row. */
 const SPARE_ROWS = 20;
-const sorting = { key: "case", direction: 1 };
+
+function sorting() {
+  return { key: place().get("sort") ?? "case", direction: place().has("descending") ? -1 : 1 };
+}
 
 /**
  * @param {string} name
@@ -83,18 +86,15 @@ function caseColumns(pair) {
 /**
  * @param {Column} column
  * @param {boolean} isSorted
- * @param {Pair | null} pair
  */
-function heading(column, isSorted, pair) {
+function heading(column, isSorted) {
   const button = element("button", [element("span", [column.heading], "name")]);
   button.title = column.heading;
   const made = element("th", [button]);
-  if (isSorted) made.ariaSort = sorting.direction > 0 ? "ascending" : "descending";
+  if (isSorted) made.ariaSort = sorting().direction > 0 ? "ascending" : "descending";
   made.onclick = () => {
-    sorting.direction = isSorted ? -sorting.direction : 1;
-    sorting.key = column.key;
     byId("cases").scrollTop = 0;
-    showCases(pair);
+    changePlace({ sort: column.key, descending: isSorted && sorting().direction > 0 ? "" : null }, "replaceState");
     /** @type {HTMLElement} */ (byId("cases").querySelector("[aria-sort] button")).focus({ preventScroll: true });
   };
   return made;
@@ -103,12 +103,13 @@ function heading(column, isSorted, pair) {
 /** @param {Pair | null} pair */
 function showCases(pair) {
   const columns = caseColumns(pair);
-  const sorted = columns.find((column) => column.key === sorting.key) ?? columns[0];
+  const { key, direction } = sorting();
+  const sorted = columns.find((column) => column.key === key) ?? columns[0];
   const ranks = positions.map(sorted.rank);
-  const order = [...positions].sort((left, right) => sorting.direction * (ranks[left] - ranks[right] || 0));
+  const order = [...positions].sort((left, right) => direction * (ranks[left] - ranks[right] || 0));
   const [above, below] = [element("tr"), element("tr")];
   const body = element("tbody", [above, below]);
-  const headings = columns.map((column) => heading(column, column === sorted, pair));
+  const headings = columns.map((column) => heading(column, column === sorted));
   const scroller = byId("cases");
   /** @param {number} at */
   const caseRow = (at) => {

@@ -65,7 +65,7 @@ function showPicture(picture) {
 function showCase() {
   const dialog = /** @type {HTMLDialogElement} */ (byId("details"));
   const at = overview.cases.findIndex((it) => it.name === place().get("case"));
-  dialog.onclose = () => dialog.open || !place().has("case") || goTo("case", null);
+  dialog.onclose = () => dialog.open || !place().has("case") || leaveCase();
   if (at < 0) return dialog.close();
   keptCases ??= JSON.parse(byId("kept").textContent);
   const kept = keptCases?.[at];

@@ -100,13 +100,13 @@ function showComparison(pair) {
 }
 
 /** @type {string | undefined} */
-let shownPair;
+let shownView;
 
 function showPlace() {
   const [before, now] = [chosen("old"), chosen("new")];
-  const labels = JSON.stringify([before?.label, now?.label]);
-  if (labels !== shownPair) {
-    shownPair = labels;
+  const view = JSON.stringify([before?.label, now?.label, sorting()]);
+  if (view !== shownView) {
+    shownView = view;
     for (const radio of byId("runs").querySelectorAll("input")) {
       radio.checked = radio.value === (radio.name === "old" ? before : now)?.label;
     }
@@ -123,5 +123,5 @@ byId("title").textContent = overview.problem;
 byId("subtitle").textContent = `${overview.subtitle}  ·  ranking = "${overview.ranking}"`;
 showRuns();
 showPlace();
-window.onhashchange = showPlace;
+window.onpopstate = showPlace;
 if (overview.tuning?.trials.length) showTuning(overview.tuning);

@@ -65,20 +65,38 @@ function runCalled(label) {
   return overview.runs.find((run) => run.label === label);
 }
 
-/** The pair and the open case are in the address, so that a reload and Back both work. */
+/** The pair, the sorting and the open case are in the address, so that a reload and Back both work. */
 function place() {
   return new URLSearchParams(location.hash.slice(1));
 }
 
 /**
+ * Setting `location.hash` would scroll to the top when it becomes empty.
+ * @param {Record<string, string | null>} changes
+ * @param {"pushState" | "replaceState"} how
+ */
+function changePlace(changes, how) {
+  const next = place();
+  for (const [key, value] of Object.entries(changes)) {
+    if (value === null) next.delete(key);
+    else next.set(key, value);
+  }
+  history[how]({ added: how === "pushState" ? Object.keys(changes) : [] }, "", `#${next}`);
+  showPlace();
+}
+
+/**
  * @param {string} key
- * @param {string | null} value
+ * @param {string} value
  */
 function goTo(key, value) {
-  const next = place();
-  if (value === null) next.delete(key);
-  else next.set(key, value);
-  location.hash = next.toString();
+  changePlace({ [key]: value }, "pushState");
+}
+
+/** Takes back the step that opened the case, so that Back does not open it again. */
+function leaveCase() {
+  if (history.state?.added.includes("case")) history.back();
+  else changePlace({ case: null }, "replaceState");
 }
 
 /**

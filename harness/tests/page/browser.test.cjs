@@ -320,6 +320,29 @@ test("a search is confirmed only after its whole check, and while the solver is 
   await shows(/^confirmed/, true);
 });
 
+test("closing a case keeps the place, and Back then leaves the page", async () => {
+  await open();
+  await page.getByRole("button", { name: "3", exact: true }).scrollIntoViewIfNeeded();
+  const scrolled = await page.evaluate("scrollY");
+  await openCase("3");
+  await closeCase();
+  assert.ok(scrolled > 0);
+  assert.equal(await page.evaluate("scrollY"), scrolled);
+  await page.goBack();
+  assert.equal(page.url(), "about:blank");
+  await page.goto(`${pathToFileURL(path.join(root, "page.html"))}#case=3`);
+  await closeCase();
+  await page.locator("#cases").waitFor();
+});
+
+test("a reload keeps the sorting", async () => {
+  await open();
+  const heading = page.locator("#cases th button", { hasText: /^N$/ });
+  await heading.dblclick();
+  await page.reload();
+  assert.equal(await page.locator("#cases td").first().textContent(), "70");
+});
+
 test("a case shows its stderr as text, and can be copied", async () => {
   await open();
   await page.getByRole("button", { name: "3", exact: true }).click();
