@@ -111,10 +111,7 @@ pub fn render(
     let mut runs = saved.clone();
     let label = latest.as_ref().and_then(|latest| place_latest(latest, &mut runs));
     let latest = latest.filter(|_| label.is_some());
-    // The saved runs are ranked among themselves, as `scores` ranks them.
-    let mut ranked = standings::of(&runs, problem);
-    ranked.retain(|it| !saved.contains_key(it.label));
-    ranked.extend(standings::of(&saved, problem));
+    let ranked = ranking(&saved, &runs, problem);
     let labels = Vec::from_iter(ranked.iter().map(|it| it.label));
     let new = compared
         .as_ref()
@@ -173,6 +170,21 @@ pub fn render(
         &format!("<script>\n\"use strict\";\n{}</script>\n", SCRIPTS.concat()),
     ]
     .concat())
+}
+
+/// The saved runs are ranked among themselves, as `scores` ranks them. One that is not saved stands
+/// where it would among all.
+fn ranking<'a>(
+    saved: &'a BTreeMap<String, Run>,
+    all: &'a BTreeMap<String, Run>,
+    problem: &ScoredProblem,
+) -> Vec<RankedRun<'a>> {
+    let mut ranked = standings::of(saved, problem);
+    let mut among_all = standings::of(all, problem).into_iter().enumerate();
+    if let Some((at, unsaved)) = among_all.find(|(_, it)| it.label == UNSAVED_LABEL) {
+        ranked.insert(at, unsaved);
+    }
+    ranked
 }
 
 /// Returns its label among `runs`. A run whose saved file was deleted is gone.

@@ -62,7 +62,7 @@ function runColumn(run) {
 
 /** @param {number} at */
 function nameCell(at) {
-  const button = element("button", [overview.cases[at].name], "name");
+  const button = element("button", [element("bdi", [overview.cases[at].name])], "name");
   button.title = overview.cases[at].name;
   return element("td", [button], "text");
 }
@@ -88,8 +88,7 @@ function caseColumns(pair) {
  * @param {boolean} isSorted
  */
 function heading(column, isSorted) {
-  const button = element("button", [element("span", [column.heading], "name")]);
-  button.title = column.heading;
+  const button = element("button", [column.heading]);
   const made = element("th", [button]);
   if (isSorted) made.ariaSort = sorting().direction > 0 ? "ascending" : "descending";
   made.onclick = () => {
@@ -133,6 +132,7 @@ function showCases(pair) {
   };
   draw();
   scroller.replaceChildren(element("table", [element("thead", [element("tr", headings)]), body]));
+  scroller.style.scrollPaddingTop = `${headings[0].offsetHeight + ROW_HEIGHT}px`;
   scroller.onscroll = draw;
   window.onresize = draw;
 }

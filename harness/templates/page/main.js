@@ -19,11 +19,15 @@ function radioCell(run, side) {
   return element("td", [radio]);
 }
 
-/** @param {Run} run */
-function runRow(run) {
+/**
+ * @param {Run} run
+ * @param {number} at
+ */
+function runRow(run, at) {
   return element("tr", [
     radioCell(run, "old"),
     radioCell(run, "new"),
+    element("td", [String(at + 1)], "muted"),
     element("td", [run.label], "text label"),
     element("td", [run.relative]),
     element("td", [run.total]),
@@ -34,7 +38,7 @@ function runRow(run) {
 }
 
 function showRuns() {
-  const names = ["old", "new", "run", "relative", "total", "failed", "wall", "cases"];
+  const names = ["old", "new", "rank", "run", "relative", "total", "failed", "wall", "cases"];
   const headings = names.map((name) => element("th", [name], ["run", "cases"].includes(name) ? "text" : ""));
   const table = element("table", [element("thead", [element("tr", headings)]), element("tbody", overview.runs.map(runRow))]);
   byId("runs").replaceChildren(overview.runs.length > 0 ? table : "There are no runs yet.");

@@ -145,7 +145,8 @@ test("random workspaces get the figures and the words of the command", async () 
     const rows = await page.locator("#runs tbody tr").allInnerTexts();
     const ranking = gavel("scores", "q").trim().split("\n").slice(1);
     const figures = (row) => row.trim().split(/\s+/).slice(0, 4);
-    assert.deepEqual(rows.slice(1).map(figures), ranking.map(figures), `seed ${seed}`);
+    const savedRows = rows.filter((row) => !row.includes("not saved")).map((row) => row.trim().replace(/^\d+/, ""));
+    assert.deepEqual(savedRows.map(figures), ranking.map(figures), `seed ${seed}`);
     if (hasSavedCases) {
       const { wins, losses } = JSON.parse(gavel("scores", "q", "a", "b", "--format", "json"));
       const counted = [await page.locator(".gain.win").count(), await page.locator(".gain.loss").count()];
@@ -341,6 +342,19 @@ test("a reload keeps the sorting", async () => {
   await heading.dblclick();
   await page.reload();
   assert.equal(await page.locator("#cases td").first().textContent(), "70");
+});
+
+test("runs stand by their rank, can be told apart, and fit the window", async () => {
+  scoredProblem("ranks", 3, '(1e15 * contest::param("X", 0.0) + n) as u64');
+  const labels = [3, 1].map((width) => `simulated-annealing-with-beam-width-${width}`);
+  labels.forEach((label) => gavel("test", "ranks", "--save", label, "--param", `X=${label.at(-1)}`));
+  gavel("test", "ranks", "--param", "X=2");
+  await open("ranks");
+  const ranks = await page.locator("#runs td:nth-child(3)").allTextContents();
+  assert.deepEqual(ranks, ["1", "2", "3"]);
+  assert.deepEqual(await page.locator("#runs .label").allTextContents(), [labels[0], "latest / not saved", labels[1]]);
+  const areCut = (all) => all.filter((it) => it.scrollWidth > it.clientWidth + 1).map((it) => it.textContent);
+  assert.deepEqual(await page.locator("#cases th *, #runs, html").evaluateAll(areCut), []);
 });
 
 test("a case shows its stderr as text, and can be copied", async () => {
