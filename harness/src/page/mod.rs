@@ -91,7 +91,7 @@ struct Details<'a> {
     message: Option<&'a str>,
     input: String,
     output: Cow<'a, str>,
-    stderr: Cow<'a, str>,
+    stderr: String,
     picture: Option<String>,
 }
 
@@ -288,7 +288,7 @@ fn details<'a>(problem: &ScoredProblem, latest: &'a Latest) -> Result<Vec<(usize
             message: kept.message.as_deref(),
             input: String::from_utf8_lossy(&case.input.read()?).into_owned(),
             output: String::from_utf8_lossy(&kept.output),
-            stderr: String::from_utf8_lossy(&kept.stderr),
+            stderr: ui::unpaint(&String::from_utf8_lossy(&kept.stderr)),
             picture: None,
         };
         details.push((*order, (at, entry)));

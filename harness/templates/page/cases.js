@@ -117,8 +117,9 @@ function showCases(pair) {
     return row;
   };
   let drawn = { first: 0, end: 0 };
-  // A row that stays in view stays in the document, and so keeps the focus.
+  // A row that stays in view keeps the focus. One that leaves the document passes it to the top row.
   const draw = () => {
+    const hadFocus = body.contains(document.activeElement);
     const first = Math.min(order.length, Math.max(0, Math.floor(scroller.scrollTop / ROW_HEIGHT) - SPARE_ROWS));
     const end = Math.min(order.length, first + Math.ceil(window.innerHeight / ROW_HEIGHT) + 2 * SPARE_ROWS);
     [...body.children].slice(1, -1).forEach((row, at) => {
@@ -129,6 +130,10 @@ function showCases(pair) {
     above.style.height = `${first * ROW_HEIGHT}px`;
     below.style.height = `${(order.length - end) * ROW_HEIGHT}px`;
     drawn = { first, end };
+    if (hadFocus && !body.contains(document.activeElement)) {
+      const topRow = body.children[1 + Math.ceil(scroller.scrollTop / ROW_HEIGHT) - first];
+      topRow?.querySelector("button")?.focus({ preventScroll: true });
+    }
   };
   draw();
   scroller.replaceChildren(element("table", [element("thead", [element("tr", headings)]), body]));

@@ -123,6 +123,12 @@ function tallyOf(pair) {
   return `${wins} win${wins === 1 ? "" : "s"}, ${ties} tie${ties === 1 ? "" : "s"}, ${losses} loss${losses === 1 ? "" : "es"}`;
 }
 
+/** @param {string} number */
+function decimalPlaces(number) {
+  const [digits, exponent = "0"] = number.split("e");
+  return Math.max(0, (digits.split(".")[1] ?? "").length - Number(exponent));
+}
+
 /**
  * Positive if the new run is better. A failure loses all of the other run's score.
  * @param {Pair} pair
@@ -134,7 +140,9 @@ function pointsGained({ before, now }, at) {
   if (!hasScore(now, at)) return -Math.abs(Number(old));
   // Large integers lose their last digits as numbers.
   const areIntegers = /^-?\d+$/.test(old) && /^-?\d+$/.test(fresh);
-  const rise = areIntegers ? Number(BigInt(fresh) - BigInt(old)) : Number(fresh) - Number(old);
+  // The difference of two decimal fractions has no more places than they have.
+  const places = Math.min(100, Math.max(decimalPlaces(old), decimalPlaces(fresh)));
+  const rise = Number(areIntegers ? BigInt(fresh) - BigInt(old) : (Number(fresh) - Number(old)).toFixed(places));
   return overview.goal === "max" ? rise : 0 - rise;
 }
 

@@ -357,6 +357,24 @@ test("runs stand by their rank, can be told apart, and fit the window", async ()
   assert.deepEqual(await page.locator("#cases th *, #runs, html").evaluateAll(areCut), []);
 });
 
+test("PageDown keeps the focus in the table, and colour codes and rounding errors do not show", async () => {
+  scoredProblem(
+    "small",
+    150,
+    `eprintln!("\\x1b[31mred\\x1b[0m\\ttext"); format!("{:.1}", 2000.2 + contest::param("X", 0.0) + n)`,
+    'ranking = "sum"',
+  );
+  gavel("test", "small", "--save", "old");
+  gavel("test", "small", "--save", "new", "--param", "X=0.1");
+  await open("small", "old", "new");
+  assert.deepEqual([...new Set(await page.locator("td.gain").allTextContents())], ["+0.1"]);
+  await page.locator("#cases td button").first().focus();
+  for (let presses = 0; presses < 4; presses++) await page.keyboard.press("PageDown", { delay: 300 });
+  await page.keyboard.press("Enter");
+  assert.match(await page.textContent("#case-name"), /^Case \d\d/);
+  assert.equal(await page.textContent("#stderr"), "red\ttext\n");
+});
+
 test("a case shows its stderr as text, and can be copied", async () => {
   await open();
   await page.getByRole("button", { name: "3", exact: true }).click();
