@@ -45,6 +45,7 @@ fn the_linker_gets_no_path_that_is_too_long_for_windows() {
     let arguments = sandbox.read("arguments.txt");
     let below_root =
         arguments.lines().filter_map(|it| it.find("/target/gavel/").map(|at| &it[at..]));
-    let longest = below_root.max_by_key(|it| it.len()).unwrap();
+    // Windows resolves `..` before it counts.
+    let longest = below_root.map(|it| it.replace("/stub/..", "")).max_by_key(String::len).unwrap();
     assert!(arguments.contains("_checker") && ROOT_LENGTH + longest.len() < 260, "{longest}");
 }

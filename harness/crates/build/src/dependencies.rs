@@ -164,7 +164,7 @@ impl Builder<'_> {
         // All profiles share a folder, so that procedural macros are built only once.
         let state = &self.workspace.state;
         let own_dir = stub.script.as_ref().map(|script| state.cargo_of(&files::name(&script.dir)));
-        let dir = own_dir.unwrap_or(state.shared_cargo()).join("libraries");
+        let dir = own_dir.unwrap_or(state.shared_cargo().join("libraries"));
         let _lock = files::lock(&dir.join("lock"), &self.cancel)?;
         for _ in 0..ATTEMPTS {
             if let Some(run) = self.run_cargo(stub, profile, &dir)? {

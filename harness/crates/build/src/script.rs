@@ -9,7 +9,8 @@ use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-pub const STAND_IN_FILE: &str = "gavel_script.rs";
+/// Cargo puts this name twice into the paths that the linker gets, so it is short.
+pub const STAND_IN_FILE: &str = "gs.rs";
 
 #[derive(Clone, Hash, Serialize, Deserialize)]
 pub struct BuildScript {
