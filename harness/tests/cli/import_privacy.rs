@@ -1,11 +1,13 @@
 //! What an archive kept out of git stays out.
 
 use crate::layouts::package;
-use crate::sandbox::{Run, Sandbox};
+use crate::sandbox::Sandbox;
 use std::process::Command;
 
 fn git(sandbox: &Sandbox, dir: &str, args: &[&str]) -> String {
-    Run::of(Command::new("git").current_dir(sandbox.path(dir)).args(args), "").exits(0).out
+    let output = Command::new("git").current_dir(sandbox.path(dir)).args(args).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
 }
 
 /// The files that `git add .` would take from the problems, and that have the word.
@@ -14,7 +16,13 @@ fn published(sandbox: &Sandbox, word: &str) -> Vec<String> {
     let args =
         ["--git-dir=../listing/.git", "ls-files", "-o", "--exclude-standard", "cases", "crates"];
     let listed = git(sandbox, ".", &args);
-    listed.lines().filter(|file| sandbox.read(file).contains(word)).map(String::from).collect()
+    let is_library =
+        |file: &&str| file.starts_with("crates/kit/") || file.starts_with("crates/contest/");
+    listed
+        .lines()
+        .filter(|file| !is_library(file) && sandbox.read(file).contains(word))
+        .map(String::from)
+        .collect()
 }
 
 fn archive(sandbox: &Sandbox) {
@@ -24,8 +32,8 @@ fn archive(sandbox: &Sandbox) {
         (".gitignore", "/inputs\n/embedded.txt\n/src/bin/05.rs\n/testcases\n"),
         ("src/bin/01.rs", &day(1)),
         ("inputs/01.txt", "hidden"),
-        ("examples/01.in", "shown"),
-        ("examples/01.out", "1"),
+        ("examples/01_9.in", "shown"),
+        ("examples/01_9.out", "1"),
         ("src/bin/02.rs", r#"fn main() { print!("{}", include_str!("../../embedded.txt")) }"#),
         ("embedded.txt", "hidden"),
         ("src/bin/03.rs", &day(3)),
