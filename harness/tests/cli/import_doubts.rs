@@ -86,7 +86,8 @@ fn a_procedural_macro_of_the_archive_stays_one() {
         (
             "src/lib.rs",
             "use proc_macro::TokenStream;
-            #[proc_macro_attribute] pub fn entry(_: TokenStream, item: TokenStream) -> TokenStream { item }",
+            #[proc_macro_attribute] pub fn entry(_: TokenStream, item: TokenStream) -> TokenStream { item }
+            fn main() {}",
         ),
         ("src/bin/01.rs", &format!("#[days::entry] {}", printing("4"))),
         ("inputs/01.in", "2"),

@@ -96,6 +96,11 @@ impl Manifest {
         }
     }
 
+    pub fn is_proc_macro(&self) -> bool {
+        let is_set = |key: &str| self.get(&["lib", key]).and_then(Value::as_bool) == Some(true);
+        is_set("proc-macro") || is_set("proc_macro")
+    }
+
     pub fn declares(&self, role: Role) -> bool {
         self.target("example", &role.target(&self.name)).is_some()
     }

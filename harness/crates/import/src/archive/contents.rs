@@ -33,10 +33,17 @@ impl Archive {
             return Ok(Self::of_suite(&path));
         }
         let all = beside::files_in(&path, |_| true);
-        refuse_workspace(&path, &all)?;
+
         let manifests = all.iter().filter(|file| file.ends_with("Cargo.toml"));
         let mut packages: Vec<PathBuf> = manifests.map(|it| files::parent(it).into()).collect();
-        let programs = single_files::among(&all, &path);
+        let mut programs = single_files::among(&all, &path);
+        // A macro may write a `main`, and is no solution for that.
+        let macros = packages
+            .iter()
+            .filter_map(|dir| Manifest::load(dir).ok())
+            .filter(Manifest::is_proc_macro);
+        let macro_roots = Vec::from_iter(macros.filter_map(|it| Some(it.library()?.root_file)));
+        programs.retain(|file| !macro_roots.contains(file));
         let has_library =
             |dir: &&PathBuf| Manifest::load(dir).is_ok_and(|it| it.library().is_some());
         let libraries = packages.iter().filter(has_library).cloned().collect();
@@ -49,7 +56,11 @@ impl Archive {
                 None => lone_tools.push(tools),
             }
         }
-        Ok((!packages.is_empty() || !programs.is_empty()).then_some(Self {
+        if packages.is_empty() && programs.is_empty() {
+            return Ok(None);
+        }
+        refuse_workspace(&path, &all)?;
+        Ok(Some(Self {
             root: if path.is_file() { files::parent(&path).into() } else { path.clone() },
             is_one_file: path.is_file(),
             programs,

@@ -50,9 +50,7 @@ impl Crate {
         let mut dependencies = Table::new();
         let mut library = None;
         let used_library = manifest.library().filter(|it| named_crates(&files).contains(&it.name));
-        let is_macro = ["proc-macro", "proc_macro"]
-            .iter()
-            .any(|key| manifest.get(&["lib", key]).and_then(Value::as_bool) == Some(true));
+        let is_macro = manifest.is_proc_macro();
         match &used_library {
             // A check program is there to verify that library, and a macro must be a package.
             Some(_) if binary.is_check_program || is_macro => {
