@@ -15,14 +15,23 @@ fn a_name_comes_from_the_part_of_the_path_that_differs() {
         let files = [("Cargo.toml", &*package("day1", "")), ("src/main.rs", &printing(year))];
         sandbox.write_all(&format!("../old/{year}/day1"), &files);
     }
-    for file in ["dice/mod", "towers/mod", "coins/mine", "grid/mine"] {
+    for file in ["dice/mod", "towers/mod", "coins/mine", "grid/mine", "v1/abc1/a", "v2/abc1/a"] {
         sandbox.write(&format!("../old/cses/{file}.rs"), printing(file));
     }
     sandbox.run(&["import", "../old"]).exits(0);
-    let names = ["coins-mine", "dice", "grid-mine", "towers", "y21-day1", "y22-day1"];
+    let names = [
+        "abc1-a",
+        "coins-mine",
+        "dice",
+        "grid-mine",
+        "towers",
+        "v2-abc1-a",
+        "y21-day1",
+        "y22-day1",
+    ];
     assert_eq!(sandbox.list("cases"), names);
     sandbox.write("../old/y22/day1/src/main.rs", printing("edited"));
-    sandbox.run(&["import", "../old"]).exits(0).says("6 here already");
+    sandbox.run(&["import", "../old"]).exits(0).says("8 here already");
 }
 
 #[test]

@@ -92,10 +92,12 @@ impl Candidate<'_> {
     /// or its contest and letter.
     fn evidence_of_path(&self) -> Evidence {
         let Config { url, title, .. } = &self.package.settings;
-        let (Some(from), None, Some(url)) = (&self.config.imported_from, &self.config.url, url)
-        else {
+        let (Some(from), Some(url)) = (&self.config.imported_from, url) else {
             return Evidence::None;
         };
+        if self.config.url.as_ref().is_some_and(|own| !is_task_list_of(own, url)) {
+            return Evidence::None;
+        }
         let file = from.trim_end_matches("/src/main.rs").trim_end_matches("/mod.rs");
         let stem = letters_and_digits(&files::stem(file.as_ref()));
         let site = self.package.identity.id.strip_suffix(&stem).filter(|it| !it.is_empty());

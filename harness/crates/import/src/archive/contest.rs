@@ -6,6 +6,7 @@ use crate::scaffold::names::slug;
 use anyhow::Result;
 use gavel_os::files;
 use gavel_workspace::Address;
+use gavel_workspace::contest::is_letter;
 use gavel_workspace::manifest::Manifest;
 use gavel_workspace::toml_text::parse_toml;
 use std::collections::{BTreeMap, HashMap};
@@ -42,6 +43,14 @@ pub struct Binary {
 }
 
 impl Binary {
+    /// As `abc096-a` does. Another solution with that name solves the same problem.
+    pub fn names_its_problem(&self) -> bool {
+        let is_of_contest = |(contest, letter): (&str, &str)| {
+            contest.ends_with(|it: char| it.is_ascii_digit()) && is_letter(letter)
+        };
+        self.url.is_some() || self.problem.rsplit_once('-').is_some_and(is_of_contest)
+    }
+
     /// The name that its judge gave it, if that is known, must stay.
     pub fn wish(&self) -> Option<Wish<'_>> {
         let is_named_by_judge =

@@ -259,7 +259,9 @@ impl Importer<'_> {
         // A second program for one problem is better known by its own name than by a number.
         let own_name = binary.is_check_program.then(|| names::slug(&binary.alias));
         let wish = self.longer_names.get(&binary.source).unwrap_or(&binary.problem);
-        let mut wishes = [wish.clone()].into_iter().chain(own_name);
+        // The extension's button finds a problem by its plain name, so the first solution keeps that.
+        let plain = binary.names_its_problem().then(|| binary.problem.clone());
+        let mut wishes = plain.into_iter().chain([wish.clone()]).chain(own_name);
         let name = match self.wanted_name {
             Some(name) => names::check(name).map(|()| name.to_owned())?,
             None => wishes
