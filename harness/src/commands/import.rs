@@ -246,8 +246,8 @@ fn advice(tally: &Tally) -> Vec<String> {
             &tally.edited,
             "the archive has another version of these solutions, and yours stay".to_owned(),
         ),
-        (
-            &tally.with_build_steps,
+        (&tally.copies, "these files equal another solution of the archive, so they share its problem".to_owned()),
+( &tally.with_build_steps,
             "these solutions may not compile here, since their package has a build script, which did not come, or a procedural macro, which may read files that did not come".to_owned(),
         ),
         (&tally.leftovers.programs,

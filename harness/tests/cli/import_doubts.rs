@@ -142,3 +142,13 @@ fn what_cannot_be_imported_gets_the_step_that_works() {
     }
     sandbox.run(&["test-all"]).exits(0).says("1 AC");
 }
+
+#[test]
+fn a_copy_of_a_solution_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write_all(
+        "../old",
+        &[("first/sum.rs", &printing("1")), ("second/sum.rs", &printing("1"))],
+    );
+    sandbox.run(&["import", "../old"]).exits(0).says_on_stderr("second/sum.rs (as first-sum)");
+}

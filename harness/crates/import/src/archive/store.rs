@@ -213,6 +213,11 @@ impl Importer<'_> {
         let krate = Crate::of(&contest.manifest, binary, &self.root.join(crate_dir("any")))?;
         self.claimed.extend(krate.origins.values().cloned());
         package.find_private(&mut self.repositories, &contest.dir)?;
+        if let Some(Match::Unchanged(name)) = &known
+            && self.tally.created.iter().any(|it| it.name == *name)
+        {
+            self.tally.copies.push(format!("{shown} (as {name})"));
+        }
         if let Some(found) = known {
             return self.add_to_known(found, package);
         }

@@ -12,6 +12,8 @@ pub struct Tally {
     pub added_cases: usize,
     /// The problems among those whose source in the archive has changed since.
     pub edited: Vec<String>,
+    /// Solutions that equal another of this archive, and so came only once.
+    pub copies: Vec<String>,
     /// Solutions that may not compile outside their package.
     pub with_build_steps: Vec<String>,
     pub(super) with_private_files: Vec<String>,
