@@ -72,3 +72,32 @@ fn a_watch_builds_what_the_first_failure_and_the_first_bundle_need() {
         |kind: &str| sandbox.list("target/gavel/programs/p").iter().any(|it| it.starts_with(kind));
     assert!(eventually(|| is_built("overflow")));
 }
+
+#[cfg(windows)]
+#[test]
+fn an_edit_builds_while_another_process_has_the_macro_loaded() {
+    unsafe extern "system" {
+        fn LoadLibraryA(path: *const std::ffi::c_char) -> usize;
+        fn FreeLibrary(module: usize) -> i32;
+    }
+    let sandbox = Sandbox::cold();
+    let source = r#"#[proc_macro] pub fn one(_: proc_macro::TokenStream) -> proc_macro::TokenStream { "1".parse().unwrap() }"#;
+    sandbox.library("m", "[lib]\nproc-macro = true", &[("lib.rs", source)]);
+    sandbox.problem("p", r#"writeln!(writer, "{}", m::one!())?;"#);
+    sandbox.case("p", "a", "", "1");
+    sandbox.depend("p", r#"m = { path = "../m" }"#);
+    sandbox.run(&["test", "p"]).exits(0);
+    let libraries =
+        gavel_os::files::walk(&sandbox.path("target/gavel/programs/.libraries")).unwrap();
+    let dll = libraries.iter().find(|it| gavel_os::files::has_extension(it, &["dll"])).unwrap();
+    let dll = std::ffi::CString::new(dll.to_str().unwrap()).unwrap();
+    // SAFETY: the path is a C string, and nothing of the library is called.
+    let module = unsafe { LoadLibraryA(dll.as_ptr()) };
+    assert_ne!(module, 0);
+    for _ in 0..2 {
+        sandbox.append("crates/p/src/lib.rs", "// An edit.\n");
+        sandbox.run(&["test", "p"]).exits(0);
+    }
+    // SAFETY: it was loaded above.
+    unsafe { FreeLibrary(module) };
+}
