@@ -53,7 +53,10 @@ fn the_button_finds_a_solution_by_its_contest_and_letter_or_names_it() {
     }
     sandbox.run(&["set", "round998-c", &format!("url={}", url(998))]).exits(0);
     press(998).says("round998-c exists already; added 1");
-    assert!(sandbox.read("cases/round998-c/problem.toml").contains("time-limit"));
+    for name in ["problem0999c", "round998-c"] {
+        let settings = sandbox.read(&format!("cases/{name}/problem.toml"));
+        assert!(settings.contains("\"1500ms\"") && settings.contains("\"64MiB\""), "{settings}");
+    }
 }
 
 #[test]

@@ -100,7 +100,7 @@ fn advice_on_likely(names: &[String], package: &Package) -> Option<String> {
 
 /// A solution that came without its page gets the settings that it has none of.
 fn take_page(store: &mut Store, name: &str, package: &Package) -> Result<()> {
-    let Ok(present) = Suite::without_cases(name).map(|it| it.config) else { return Ok(()) };
+    let Ok(mut present) = Suite::without_cases(name).map(|it| it.config) else { return Ok(()) };
     let has_page = present.url.is_some() && present.title.is_some();
     if has_page || present.imported_from.is_none() || !package.is_from_page() {
         return Ok(());
@@ -110,6 +110,10 @@ fn take_page(store: &mut Store, name: &str, package: &Package) -> Result<()> {
     if present.url.as_ref().zip(package.settings.url.as_ref()).is_some_and(is_elsewhere) {
         return Ok(());
     }
+    // Its import wrote the default limits, for lack of others.
+    let defaults = Config::default();
+    present.time_limit.take_if(|it| *it == defaults.time_limit());
+    present.memory_limit.take_if(|it| *it == defaults.memory_limit());
     let mut additions = config_text::additions(&package.settings, &present)?;
     additions.extend(url_and_title(&package.settings));
     config_edit::set(store, name, &additions).map(drop)
