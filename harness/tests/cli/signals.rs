@@ -71,7 +71,8 @@ fn a_suspended_harness_costs_the_solution_nothing() {
     let mark = sandbox.path("mark");
     sandbox.write("cases/p/a.in", mark.to_str().unwrap());
     sandbox.settings("p", "time-limit = '500ms'");
-    let running = sandbox.start(&["test", "p"]);
+    // `test` may run the case twice, on a quick build and on the full one.
+    let running = sandbox.start(&["test-all"]);
     assert!(eventually(|| mark.exists()));
     running.signal(Signal::STOP);
     std::fs::remove_file(mark).unwrap();
