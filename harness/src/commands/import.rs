@@ -241,33 +241,32 @@ fn advice(tally: &Tally) -> Vec<String> {
     if !others.is_empty() {
         notes.push(format!("to add the samples of a problem without cases, run `{program} listen` and press Competitive Companion's button on its page"));
     }
-    for (names, what) in [
-        (
-            &tally.edited,
-            "the archive has another version of these solutions, and yours stay".to_owned(),
-        ),
-        (&tally.copies, "these files equal another solution of the archive, so they share its problem".to_owned()),
-( &tally.with_build_steps,
-            "these solutions may not compile here, since their package has a build script, which did not come, or a procedural macro, which may read files that did not come".to_owned(),
-        ),
-        (&tally.leftovers.programs,
-            format!(
-                "these files have a `main` but seem to be no solutions; `{program} import FILE` takes one"
-            ),
-        ),
-        (&tally.leftovers.without_main, "these files have no `main`, so they were not imported".to_owned()),
-        (
-            &tally.leftovers.inputs,
-            format!(
-                "these inputs belong to no solution; `{program} add-case NAME --input FILE` adds one, and --private keeps it out of git"
-            ),
-        ),
-        (
-            &tally.leftovers.other_samples,
-            "these files may hold samples, but in no form that Gavel reads, so they were not imported".to_owned(),
-        ),
-    ] {
+    let mut add = |names: &[String], what: &str| {
         notes.extend((!names.is_empty()).then(|| format!("{what}: {}", list(names))));
-    }
+    };
+    add(&tally.edited, "the archive has another version of these solutions, and yours stay");
+    add(&tally.copies, "these files equal another solution, so they share its problem");
+    add(
+        &tally.with_build_steps,
+        "these solutions may not compile here, since their package has a build script, which did not come, or a procedural macro, which may read files that did not come",
+    );
+    let leftovers = &tally.leftovers;
+    add(
+        &leftovers.programs,
+        &format!(
+            "these files have a `main` but seem to be no solutions; `{program} import FILE` takes one"
+        ),
+    );
+    add(&leftovers.without_main, "these files have no `main`, so they were not imported");
+    add(
+        &leftovers.inputs,
+        &format!(
+            "these inputs belong to no solution; `{program} add-case NAME --input FILE` adds one, and --private keeps it out of git"
+        ),
+    );
+    add(
+        &leftovers.other_samples,
+        "these files may hold samples, but in no form that Gavel reads, so they were not imported",
+    );
     notes
 }
