@@ -174,13 +174,15 @@ fn header_settings(header: &Header) -> Result<Vec<Setting>> {
 
 /// `new` writes the default limits into problem.toml, so those count as lacking.
 fn lacking_header(header: &Header, config: &Config) -> Result<Vec<Setting>> {
-    let (time, memory) = (Config::default().time_limit(), Config::default().memory_limit());
+    let (defaults, chosen) = (Config::default(), config.clone().without_default_limits());
     header_settings(&Header {
         title: header.title.clone().filter(|_| config.title.is_none()),
-        time_limit: header.time_limit.filter(|it| *it != time && config.time_limit() == time),
+        time_limit: header
+            .time_limit
+            .filter(|it| *it != defaults.time_limit() && chosen.time_limit.is_none()),
         memory_limit: header
             .memory_limit
-            .filter(|it| *it != memory && config.memory_limit() == memory),
+            .filter(|it| *it != defaults.memory_limit() && chosen.memory_limit.is_none()),
     })
 }
 

@@ -100,23 +100,24 @@ fn advice_on_likely(names: &[String], package: &Package) -> Option<String> {
 
 /// A solution that came without its page gets the settings that it has none of.
 fn take_page(store: &mut Store, name: &str, package: &Package) -> Result<()> {
-    let Ok(mut present) = Suite::without_cases(name).map(|it| it.config) else { return Ok(()) };
+    let Ok(present) = Suite::without_cases(name).map(|it| it.config) else { return Ok(()) };
     let has_page = present.url.is_some() && present.title.is_some();
     if has_page || present.imported_from.is_none() || !package.is_from_page() {
         return Ok(());
     }
-    let is_elsewhere =
-        |(own, new): (&String, &String)| !same_page(own, new) && !is_task_list_of(own, new);
-    if present.url.as_ref().zip(package.settings.url.as_ref()).is_some_and(is_elsewhere) {
+    if other_page(&present, package).is_some() {
         return Ok(());
     }
-    // Its import wrote the default limits, for lack of others.
-    let defaults = Config::default();
-    present.time_limit.take_if(|it| *it == defaults.time_limit());
-    present.memory_limit.take_if(|it| *it == defaults.memory_limit());
-    let mut additions = config_text::additions(&package.settings, &present)?;
+    let mut additions =
+        config_text::additions(&package.settings, &present.without_default_limits())?;
     additions.extend(url_and_title(&package.settings));
     config_edit::set(store, name, &additions).map(drop)
+}
+
+/// The problem's address, if the package's leads to another problem.
+fn other_page<'a>(present: &'a Config, package: &Package) -> Option<&'a str> {
+    let (own, imported) = present.url.as_deref().zip(package.settings.url.as_deref())?;
+    (!same_page(own, imported) && !is_task_list_of(own, imported)).then_some(own)
 }
 
 /// Those that it has, with their values as TOML.
@@ -147,9 +148,7 @@ pub(super) fn add_to(store: &mut Store, name: String, package: Package) -> Resul
     } else {
         Suite::default()
     };
-    if let Some((theirs, ours)) = suite.config.url.as_ref().zip(package.settings.url.as_ref())
-        && !same_page(theirs, ours)
-        && !is_task_list_of(theirs, ours)
+    if let Some(theirs) = other_page(&suite.config, &package)
         && suite.config.import_id.as_ref() != Some(&package.identity.id)
     {
         bail!("`{name}` is another problem, from {theirs}; choose another --name");

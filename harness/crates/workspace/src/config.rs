@@ -209,6 +209,14 @@ impl Config {
         self.programs().any(|(_, program)| program.protocol == Protocol::Ahc)
     }
 
+    /// Without the limits that equal the defaults. Every new problem.toml has those, chosen or not.
+    pub fn without_default_limits(mut self) -> Self {
+        let defaults = Self::default();
+        self.time_limit.take_if(|it| *it == defaults.time_limit());
+        self.memory_limit.take_if(|it| *it == defaults.memory_limit());
+        self
+    }
+
     pub fn time_limit(&self) -> Time {
         self.time_limit.unwrap_or(DEFAULT_TIME)
     }
