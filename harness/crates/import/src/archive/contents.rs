@@ -37,16 +37,16 @@ impl Archive {
         let manifests = all.iter().filter(|file| file.ends_with("Cargo.toml"));
         let mut packages: Vec<PathBuf> = manifests.map(|it| files::parent(it).into()).collect();
         let mut programs = single_files::among(&all, &path);
-        // A macro may write a `main`, and is no solution for that.
-        let macros = packages
-            .iter()
-            .filter_map(|dir| Manifest::load(dir).ok())
-            .filter(Manifest::is_proc_macro);
-        let macro_roots = Vec::from_iter(macros.filter_map(|it| Some(it.library()?.root_file)));
-        programs.retain(|file| !macro_roots.contains(file));
-        let has_library =
-            |dir: &&PathBuf| Manifest::load(dir).is_ok_and(|it| it.library().is_some());
-        let libraries = packages.iter().filter(has_library).cloned().collect();
+        let mut libraries = Vec::new();
+        for dir in &packages {
+            let Ok(manifest) = Manifest::load(dir) else { continue };
+            let Some(library) = manifest.library() else { continue };
+            // A macro may write a `main`, and is no solution for that.
+            if manifest.is_proc_macro() {
+                programs.retain(|file| *file != library.root_file);
+            }
+            libraries.push(dir.clone());
+        }
         packages.retain(|dir| may_have_programs(dir));
         let mut repositories = Vec::new();
         let mut lone_tools = Vec::new();

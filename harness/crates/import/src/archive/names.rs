@@ -64,7 +64,8 @@ fn shortest_distinct_ends(lists: &[Vec<String>]) -> Vec<String> {
     };
     let distinct = |ends: &Vec<String>| HashSet::<&String>::from_iter(ends).len();
     let whole = ends(usize::MAX);
-    (1..).map(ends).find(|it| distinct(it) == distinct(&whole)).unwrap_or(whole)
+    let most = distinct(&whole);
+    (1..).map(ends).find(|it| distinct(it) == most).unwrap_or(whole)
 }
 
 #[cfg(test)]
