@@ -10,7 +10,6 @@ use super::tally::{Created, Tally};
 use super::untouched::is_untouched;
 use super::{beside, check_program, locking, sidecar, suite};
 use crate::package::{GIGABYTE_OF_MEMORY, Package};
-
 use crate::privacy::{self, Repositories};
 use crate::scaffold::names::{self, Taken};
 use crate::scaffold::{self, Blueprint, MANIFEST, manifest_edit};
@@ -78,7 +77,8 @@ pub fn store(
             "--name is for one problem, and this holds several; `rename` changes a name later"
         );
     }
-    let contests = Vec::from_iter(archive.packages.iter().map(|dir| Contest::read(dir)));
+    let read = |dir: &PathBuf| Cancel::default().check().map(|()| Contest::read(dir));
+    let contests = archive.packages.iter().map(read).collect::<Result<Vec<_>>>()?;
     importer.tell_apart(contests.iter().flatten());
     for (done, (dir, contest)) in archive.packages.iter().zip(contests).enumerate() {
         Cancel::default().check()?;
@@ -140,8 +140,10 @@ impl Importer<'_> {
             by_folder.entry(files::parent(file)).or_default().push(file.clone());
         }
         let folders = by_folder.keys().copied().collect();
-        let read = |sources: &Vec<PathBuf>| Contest::of_files(sources, &archive.libraries);
-        let contests = Vec::from_iter(by_folder.values().map(read));
+        let read = |sources: &Vec<PathBuf>| {
+            Cancel::default().check().map(|()| Contest::of_files(sources, &archive.libraries))
+        };
+        let contests = by_folder.values().map(read).collect::<Result<Vec<_>>>()?;
         self.tell_apart(contests.iter().flatten());
         for (dir, contest) in by_folder.keys().zip(contests) {
             Cancel::default().check()?;
