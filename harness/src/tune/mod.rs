@@ -17,7 +17,6 @@ pub use summary::{Subject, Summary, summary};
 
 use anyhow::{Context, Result, bail};
 use budget::Budget;
-
 use gavel_judge::history::interval::FEWEST_DIFFERING;
 use gavel_judge::history::{Digest, Params, Run, ScoredProblem};
 use gavel_judge::results::CaseResult;

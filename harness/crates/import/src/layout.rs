@@ -7,7 +7,6 @@ use super::{ahc, kattis, library_checker, loose, pairing, polygon};
 use anyhow::{Result, anyhow, ensure};
 use gavel_os::files;
 use gavel_text::units::{MIB, Size};
-
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 

@@ -1,12 +1,10 @@
 //! Solutions that are no target of cargo: files for a bare `rustc`.
 
 use crate::layout;
-
 use anyhow::Result;
 use gavel_build::judges::Judge;
 use gavel_build::rust_text::{declared, tokens};
 use gavel_os::files;
-
 use gavel_workspace::manifest::Manifest;
 use std::path::{Path, PathBuf};
 use toml::Table;
